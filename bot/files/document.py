@@ -1,0 +1,42 @@
+"""What a file turned out to hold, whatever its format."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tools.kbli.company import Company
+
+MAX_BYTES = 20_000_000
+MAX_ROWS = 50_000
+MAX_PAGES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One non-empty row of a sheet, or one line of a document that holds a code."""
+
+    sheet: str
+    """The sheet's name, the page ("p. 2"), or empty."""
+    number: int
+    cells: tuple[str, ...]
+    use: Literal["heading", "codes", "description", "skipped"]
+    company: int | None = None
+    """An index into `Document.companies`."""
+    codes: tuple[str, ...] = ()
+    description: str = ""
+    remark: str = ""
+    """Why the row was skipped, or what is doubtful about it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    name: str
+    companies: tuple[Company, ...]
+    rows: tuple[Row, ...]
+    doubts: tuple[str, ...] = ()
+    """What was ambiguous or left out, one line each, for the person who sent the file."""
