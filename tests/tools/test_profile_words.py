@@ -1,0 +1,45 @@
+import pytest
+
+from tools.kbli.company import Profile
+from tools.kbli.profile_words import read_profile
+
+
+@pytest.mark.parametrize(
+    ("text", "profile"),
+    [
+        ("PT PMA with a cafe in Canggu", Profile(True, None, "Bali")),
+        ("a foreign-owned, Bali-based villa", Profile(True, None, "Bali")),
+        ("PMDN skala kecil di Kota Bandung", Profile(False, "small", "Jawa Barat")),
+        ("we are not a PMA", Profile(False)),
+        ("Non-PMA", Profile(False)),
+        ("Asing", Profile(True)),
+        ("Lokal", Profile(False)),
+        ("Usaha Mikro", Profile(scale="micro")),
+        ("Besar", Profile(scale="large")),
+        ("Jakarta Selatan", Profile(province="DKI Jakarta")),
+        ("Maluku Utara", Profile(province="Maluku Utara")),
+        ("a hostel in Kuta, Lombok", Profile(province="Nusa Tenggara Barat")),
+    ],
+)
+def test_what_is_said(text, profile):
+    assert read_profile(text) == profile
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a large restaurant for foreign tourists",
+        "perdagangan besar produk lokal",
+        "beans from Sumatra",
+        "coffee grown in Aceh",
+        "rumah makan Padang",
+        "shops in Jakarta and Bali",
+        "PMA or PMDN?",
+        "accountants serving PMA companies",
+        "usaha mikro dan kecil",
+        "not in Bali",
+        "",
+    ],
+)
+def test_what_says_nothing(text):
+    assert read_profile(text) == Profile()
