@@ -8,12 +8,31 @@ from tools.kbli.company import Company
 MAX_BYTES = 20_000_000
 MAX_ROWS = 50_000
 MAX_PAGES = 200
+MAX_UNPACKED_BYTES = 150_000_000
+MAX_CELLS = 5_000_000
 
 
 @dataclass(frozen=True, slots=True)
 class Upload:
     name: str
     data: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A non-empty row or paragraph, not yet understood."""
+
+    sheet: str
+    number: int
+    cells: tuple[str, ...]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def text(self) -> str:
+        return "\t".join(self.filled)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +50,15 @@ class Row:
     description: str = ""
     remark: str = ""
     """Why the row was skipped, or what is doubtful about it."""
+    client: str = ""
+    """Named even when the client has no codes, and so is no company."""
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
     name: str
     companies: tuple[Company, ...]
+    """Each has at least one code."""
     rows: tuple[Row, ...]
     doubts: tuple[str, ...] = ()
     """What was ambiguous or left out, one line each, for the person who sent the file."""

@@ -24,9 +24,10 @@ _CALLED_A_CODE = _pattern(
 )
 _OTHER_NUMBER_BEFORE = _pattern(
     r"""( \b(rp|idr|usd|sgd|eur|aud|nib|npwp|nik|telp?|telepon|phone|hp|wa|fax|faks|ext|nomor
-            |kode\ ?pos|post(al)?\ ?code|zip(\ code)?|po\ box|rekening|invoice|sebesar|senilai
-            |seluas|modal|capital|omzet|revenue|harga|price|(akta|deed|sk|decree)\ (no|number))
-          [ .:#]{0,4}
+            |(kode)?pos|post(al)?\ ?code|zip(\ code)?|po\ box|rekening|invoice|sebesar|senilai
+            |seluas|(?<!pasar\ )modal|capital|omzet|revenue|harga|price|tersebut\ dalam|s\.d
+            |(akta|deed|sk|decree)\ (no|number))
+          [\s.:#]{0,4}
         | \bno\ ?[.:]\ ? | [$€£¥+] (?<![\d ]\+)\ ? | [a-z]
         | (?-i:\b[A-Z]{1,4})[-/.] | [/?&][\w.]+[/=] (?<!\d{5}/)         # AHU-12345, a link
         | (?<!\d)\d{3,4}[-./] | \d[-./]\d{1,2}[-./] | \d{6}[-./]          # part of a longer number
@@ -37,12 +38,14 @@ _OTHER_NUMBER_AFTER = _pattern(
     r"""[.,]\d{1,3}(?!\d|[.)]\ ?\d{5}) | ,- | [-/.](?!\d{5}\b|202[05]\b(?![-/.]\d))\d
       | [/.](?-i:[A-Z]{1,5})[/.]\w | [a-z]{1,2}\b | [a-z]+\d | \ ?%
       | \ ?(m2|m3|sqm|meters?|metres?|ha|hektare?|hectares?|kg|km|tons?|tonnes?|liters?|litres?
-           |pcs|units?(?!\ usaha)|orang|people|employees|karyawan|rupiah|idr|usd|dollars?|dolar
-           |ribu|juta|miliar|million|per\ \w+)\b"""
+           |pcs|(?-i:units?)(?!\ [su])|orang|people|employees|karyawan|rupiah|idr|usd|dollars?|dolar
+           |ribu|juta|miliar|million|saham|lembar|shares|per\ \w+)\b
+      | \ ?\((sepuluh|sebelas|\w+\ (puluh|belas))\b                       # an amount spelled out
+    """
 )
 # "Jalan" alone is no sign of an address: it is in the titles of road transport and building.
-_ADDRESS = _pattern(
-    r"""\b(jln?\b | (kel|kec|kab|gg)\. | kelurahan|kecamatan|kabupaten|alamat|address
+ADDRESS = _pattern(
+    r"""\b(jln?\b | (kel|kec|kab|gg)\. | kelurahan|kecamatan|kabupaten(?!/)|alamat|address
           | r[tw]\W{0,2}\d | (jalan|street|road)\b.{0,40}\bno\W{0,2}\d)"""
 )
 _ENDS_IN_PLACE = re.compile(
@@ -139,7 +142,7 @@ def _is_code(line: str, start: int, end: int, before: str) -> bool:
 
 def _is_postcode(number: str, before: str) -> bool:
     """After a place, the first digits decide: "Bali 80361" is an address, "Bali 56101" is not."""
-    in_address = _ADDRESS.search(before) and not before.rstrip().endswith(":")
+    in_address = ADDRESS.search(before) and not before.rstrip().endswith(":")
     if not in_address and not _ENDS_IN_PLACE.search(before[-NEAR:]):
         return False
     provinces = provinces_in(before)

@@ -1,0 +1,200 @@
+"""What each column of a table holds: by its header where that is clear, else by its values."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.files.cells import CellReader
+from bot.files.document import Line
+from bot.files.draft import Draft
+from bot.files.headers import Kind, header_kind, header_words, read_role
+from bot.files.names import has_legal_form
+from tools.kbli.codes import ADDRESS, EDITIONS
+from tools.kbli.places import is_postcode_of, provinces_in
+from tools.kbli.profile_words import read_foreign_owned, read_province, read_scale
+from tools.language import shorten
+
+SAMPLE_SIZE = 200
+_JAKARTA_POSTCODE = re.compile(r"1[0-4]\d\d0")
+_SHORT_VALUES: list[tuple[Kind, Callable[[str], object]]] = [
+    ("ownership", lambda cell: read_foreign_owned(cell) is not None and not has_legal_form(cell)),
+    ("scale", read_scale),
+    ("role", lambda cell: read_role(cell) and " " not in cell),
+    ("province", read_province),
+]
+
+
+@dataclass(slots=True)
+class Column:
+    index: int
+    header: str
+    kind: Kind | None
+    sample: list[tuple[str, Line]]
+
+    @property
+    def label(self) -> str:
+        laps, letter = divmod(self.index, 26)
+        letters = (chr(64 + laps) if laps else "") + chr(65 + letter)
+        return f'"{shorten(" ".join(self.header.split()), 40)}"' if self.header else letters
+
+    def share(self, test: Callable[[str], object]) -> float:
+        return sum(bool(test(cell)) for cell, _ in self.sample) / max(1, len(self.sample))
+
+
+def lay_out(
+    header: Sequence[str], body: list[Line], cells: CellReader, draft: Draft
+) -> list[Column]:
+    """The columns that are not empty, each with its kind."""
+    values: dict[int, list[tuple[str, Line]]] = {}
+    for line in body:
+        for index, cell in enumerate(line.cells):
+            if cell:
+                values.setdefault(index, []).append((cell, line))
+    columns = []
+    for index, found in sorted(values.items()):
+        name = header[index] if index < len(header) else ""
+        sample = found[:: 1 + len(found) // SAMPLE_SIZE]
+        columns.append(Column(index, name, header_kind(name), sample))
+    _find_code_columns(columns, cells, draft)
+    for column in columns:
+        if column.kind in (None, "vague"):
+            column.kind = _kind_of_values(column, columns, cells)
+            _doubt_about_names(column, columns, cells, draft)
+        elif column.kind == "description" and _holds_titles(column, columns, cells):
+            column.kind = "title"
+    return columns
+
+
+def _find_code_columns(columns: list[Column], cells: CellReader, draft: Draft) -> None:
+    def known(cell: str) -> bool:
+        return any(given.code in cells.titles for given in cells.read(cell).codes)
+
+    for column in columns:
+        if column.kind == "code" and not column.share(known):
+            if not column.share(lambda cell: re.search(r"\d", cell)):
+                column.kind = "vague"
+            elif "kbli" not in header_words(column.header) and len(_of("code", columns)) > 1:
+                column.kind = "other"
+    headed = bool(_of("code", columns))
+    open_kinds = (None, "vague") if headed else (None, "vague", "title", "description")
+    shares = {c.index: c.share(known) for c in columns if c.kind in open_kinds}
+    candidates = [column for column in columns if shares.get(column.index)]
+    least = 0.3 if len(candidates) == 1 and not headed else 0.5
+    likely = [c for c in candidates if shares[c.index] >= least and not _beside_its_city(c)]
+    unlike_postcodes = [c for c in likely if c.share(_JAKARTA_POSTCODE.fullmatch) < 1]
+    for column in candidates:
+        # A header that is merged, or outgrown, also covers the columns to its right.
+        follows_codes = any(c.index == column.index - 1 for c in _of("code", columns))
+        if headed:
+            unnamed = not column.header or column.kind == "vague"
+            is_code = column in unlike_postcodes and follows_codes and unnamed
+            is_sure = is_code
+        else:
+            is_code = column in (unlike_postcodes or likely)
+            has_rival = len(unlike_postcodes) > 1 and len(columns) > len(unlike_postcodes)
+            is_sure = column in unlike_postcodes and shares[column.index] > 0.7 and not has_rival
+        if is_code or column.share(lambda cell: cell[0].isdigit()) > 0.5:
+            column.kind = "code" if is_code else "other"
+        if not is_sure:
+            _doubt_about_codes(column, next(x for x in column.sample if known(x[0])), draft)
+
+
+def _doubt_about_codes(column: Column, example: tuple[str, Line], draft: Draft) -> None:
+    shown = f"{column.label} ({shorten(example[0], 30)})"
+    english, indonesian = (
+        ("was", "dibaca") if column.kind == "code" else ("was not", "tidak dibaca")
+    )
+    doubt = draft.say(
+        f"column {shown} could hold codes or other numbers, such as postcodes, and {english} "
+        'read as codes; the header "KBLI" or "Kode Pos" would settle it',
+        f"kolom {shown} bisa berisi kode atau angka lain, misalnya kode pos, dan {indonesian} "
+        'sebagai kode; beri judul kolom "KBLI" atau "Kode Pos"',
+    )
+    draft.doubt(doubt, example[1])
+
+
+def _doubt_about_names(
+    column: Column, columns: list[Column], cells: CellReader, draft: Draft
+) -> None:
+    """Bare words beside codes could name clients, which decides what is audited together."""
+    if column.kind == "client" and column.share(has_legal_form) < 0.5:
+        english, indonesian = "was", "dibaca"
+    elif (
+        column.kind in (None, "title")
+        and _of("code", columns)
+        and not any(other.kind == "client" or other.share(has_legal_form) for other in columns)
+        and not _holds_titles(column, columns, cells)
+    ):
+        english, indonesian = "was not", "tidak dibaca"
+    else:
+        return
+    doubt = draft.say(
+        f"column {column.label} {english} read as the clients' names; "
+        'the header "Client", "Title" or "Description" would settle it',
+        f"kolom {column.label} {indonesian} sebagai nama klien; "
+        'beri judul kolom "Klien", "Judul", atau "Deskripsi"',
+    )
+    draft.doubt(doubt, column.sample[0][1])
+
+
+def _of(kind: Kind, columns: list[Column]) -> list[Column]:
+    return [column for column in columns if column.kind == kind]
+
+
+def _beside_its_city(column: Column) -> bool:
+    matching = sum(
+        cell.isdigit() and any(is_postcode_of(cell, p) for p in provinces_in(line.text))
+        for cell, line in column.sample
+    )
+    return matching > 0.7 * len(column.sample)
+
+
+def _holds_titles(column: Column, columns: list[Column], cells: CellReader) -> bool:
+    code_columns = _of("code", columns)
+    matching = sum(
+        any(
+            cells.resembles_title(cell, given.code)
+            for code_column in code_columns
+            for given in cells.read(cell_at(line, code_column)).codes
+        )
+        for cell, line in column.sample
+    )
+    return 2 * matching > len(column.sample)
+
+
+def _kind_of_values(column: Column, columns: list[Column], cells: CellReader) -> Kind | None:
+    code_columns, has_client = _of("code", columns), bool(_of("client", columns))
+    if not column.header and code_columns and column.share(EDITIONS.get) == 1:
+        return "edition"
+    if column.share(lambda cell: re.search(r"[^\W\d]{2}", cell) and "@" not in cell) < 0.5:
+        return "other"
+    if _holds_titles(column, columns, cells):
+        return "title"
+    if not has_client and column.share(has_legal_form) >= 0.5:
+        return "client"
+    for kind, reader in _SHORT_VALUES:
+        if column.share(reader) > 0.7 and column.share(lambda cell: len(cell.split()) > 3) < 0.3:
+            return kind
+    is_name = header_words(column.header) in ("nama", "name")
+    if column.share(ADDRESS.search) > 0.5:
+        return "other"
+    if column.header and not is_name:
+        return "title" if header_kind(column.header) == "code" and code_columns else None
+    if not code_columns:
+        return "client" if is_name else "description"
+    before_codes = column.index < code_columns[0].index
+    if not is_name and column.share(_reads_as_a_sentence) > 0.5:
+        return "description"
+    repeats = len({cell for cell, _ in column.sample}) < 0.7 * len(column.sample)
+    if not has_client and (before_codes or is_name or repeats):
+        return "client"
+    return "other" if before_codes else "title"
+
+
+def _reads_as_a_sentence(cell: str) -> bool:
+    words = cell.split()
+    return len(words) > 6 or 2 * sum(word.islower() for word in words) >= max(3, len(words))
+
+
+def cell_at(line: Line, column: Column | None) -> str:
+    return line.cells[column.index] if column and column.index < len(line.cells) else ""

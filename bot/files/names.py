@@ -1,0 +1,48 @@
+"""Company names in files."""
+
+import re
+
+_FORM = r"(?:PT|CV|UD|PD|Fa|Firma|Koperasi|Yayasan|Perum)"
+_WORD = r"(?!KBLI\b|NIB\b|NPWP\b|PMA\b|PMDN\b|Jln?\b|\d{4})(?:[A-Z0-9][\w'’&-]*|&)"
+_NAME = rf"(?i:{_FORM})(?:\. ?| )(?:PMA )?{_WORD}(?: {_WORD}){{0,7}}"
+_LABELLED = re.compile(
+    r"^\W*(?:\d+\W+)?(?:nama (?:pelaku usaha|perusahaan|perseroan|badan usaha|klien)"
+    r"|(?:company|client)(?: name)?|klien|perusahaan)\s*[:\t][:\s]*([^\t]{2,100})",
+    re.IGNORECASE,
+)
+# Several official titles begin with "Koperasi", so in running text that word names no company.
+_LEADING = re.compile(rf"^\W*(?:\d{{1,5}}\W+)??(?!(?i:koperasi))({_NAME})")
+_ANYWHERE = re.compile(rf"\b(?=PT|CV|UD)({_NAME})")
+_HAS_FORM = re.compile(rf"^{_FORM}\b|\b(?:PT|CV|Tbk|Ltd)\W*$", re.IGNORECASE)
+
+
+def labelled_name(text: str) -> str:
+    """From "Nama Perusahaan: PT Maju"."""
+    return _first(_LABELLED, text)
+
+
+def leading_name(text: str) -> str:
+    """From "1. PT Maju: 56101"."""
+    return "" if re.match(r"\W*\d{4}", text) else _first(_LEADING, text)
+
+
+def mentioned_name(text: str) -> str:
+    """From "Daftar KBLI PT Maju"."""
+    return _first(_ANYWHERE, text)
+
+
+def has_legal_form(name: str) -> bool:
+    return bool(_HAS_FORM.search(name))
+
+
+def name_key(name: str) -> str:
+    """The same for "PT. Maju Jaya" and "MAJU JAYA, PT", but not for "CV Maju Jaya"."""
+    words = re.findall(r"[^\W_]+", name.casefold())
+    if words[-1:] in (["pt"], ["cv"]):
+        words.insert(0, words.pop())
+    return "".join(words)
+
+
+def _first(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.search(text)
+    return found[1].strip() if found else ""

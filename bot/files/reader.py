@@ -1,0 +1,47 @@
+"""Reads an uploaded file into companies and rows, or says why it cannot."""
+
+from bot.files.cells import CellReader
+from bot.files.document import MAX_ROWS, Document, Line, Upload
+from bot.files.draft import Draft
+from bot.files.formats import open_upload
+from bot.files.headers import header_kind, is_header
+from bot.files.prose import read_prose
+from bot.files.refusals import Cause, Refused
+from bot.files.sheets import read_sheets
+from tools.kbli.catalogue import Catalogue
+from tools.language import Language, UserError, shorten
+
+
+def read_upload(upload: Upload, catalogue: Catalogue, say: Language) -> Document:
+    """Synchronous and heavy on the CPU: call it in a worker process."""
+    try:
+        return _read(upload, CellReader(catalogue, say), Draft(say))
+    except Refused as refusal:
+        english, indonesian = refusal.cause.value
+        name = shorten(upload.name, 80)
+        raise UserError(f"{name} {english}", f"{name} {indonesian}") from refusal
+
+
+def _read(upload: Upload, cells: CellReader, draft: Draft) -> Document:
+    content = open_upload(upload)
+    if not content.lines:
+        raise Refused(Cause.EMPTY)
+    if unread := shorten(", ".join(content.unread), 100):
+        draft.doubt(
+            draft.say(f"Hidden sheets were not read: {unread}", f"Lembar tersembunyi: {unread}")
+            if content.form == "sheets"
+            else draft.say(f"No text to read on {unread}", f"Tidak ada teks pada {unread}")
+        )
+    if content.form == "sheets" or any(map(_heads_a_table_of_clients, content.lines)):
+        read_sheets(content.lines, cells, draft)
+    else:
+        read_prose(content.lines, cells, draft, typed=content.form == "text")
+    document = draft.finish(upload.name)
+    if sum(row.use != "heading" for row in document.rows) > MAX_ROWS:
+        raise Refused(Cause.ROWS)
+    return document
+
+
+def _heads_a_table_of_clients(line: Line) -> bool:
+    is_table = len(line.filled) > 1 and is_header(line)
+    return is_table and {"client", "code"} <= set(map(header_kind, line.filled))
