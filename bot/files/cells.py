@@ -46,6 +46,8 @@ class CellReader:
         return any(3 * len(words) > 2 * len(written) for words in shared)
 
     def _read(self, cell: str) -> Reading:
+        if cell in self.titles:
+            return Reading((GivenCode(cell),))
         text = unicodedata.normalize("NFKC", cell).strip("='’\"")
         if number := _FORMATTED_NUMBER.fullmatch(text):
             text = number[1] + number[2]

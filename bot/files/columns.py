@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress, zip_longest
 
 from bot.files.cells import CellReader
 from bot.files.document import Line
@@ -45,16 +46,12 @@ def lay_out(
     header: Sequence[str], body: list[Line], cells: CellReader, draft: Draft
 ) -> list[Column]:
     """The columns that are not empty, each with its kind."""
-    values: dict[int, list[tuple[str, Line]]] = {}
-    for line in body:
-        for index, cell in enumerate(line.cells):
-            if cell:
-                values.setdefault(index, []).append((cell, line))
     columns = []
-    for index, found in sorted(values.items()):
-        name = header[index] if index < len(header) else ""
-        sample = found[:: 1 + len(found) // SAMPLE_SIZE]
-        columns.append(Column(index, name, header_kind(name), sample))
+    for index, values in enumerate(zip_longest(*(line.cells for line in body))):
+        if filled := list(compress(range(len(body)), values)):
+            name = header[index] if index < len(header) else ""
+            sample = [(values[n], body[n]) for n in filled[:: 1 + len(filled) // SAMPLE_SIZE]]
+            columns.append(Column(index, name, header_kind(name), sample))
     _find_code_columns(columns, cells, draft)
     for column in columns:
         if column.kind in (None, "vague"):

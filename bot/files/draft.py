@@ -40,11 +40,11 @@ class Draft:
             remark = self.say("no code in this row", "tidak ada kode di baris ini")
         self._rows.append(Row(line.sheet, line.number, line.cells, use, remark=remark))
 
-    def describe(self, name: str, profile: Profile) -> None:
+    def describe(self, name: str, profile: Profile, business: str = "") -> None:
         client = self._client(name)
         client.profiles.add(profile)
-        if profile.business:
-            client.descriptions[profile.business] = None
+        if business:
+            client.descriptions[business] = None
 
     def add(
         self, line: Line, name: str, codes: list[GivenCode], description: str = "", doubt: str = ""

@@ -25,7 +25,7 @@ from bot.files.refusals import Cause, Refused
 
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyphei", re.S)
 _WEB_PAGE = re.compile(r"\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body|script|meta)", re.I)
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _INVISIBLE = re.compile(r"[\x00-\x08\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _ONE_COLUMN = "\x1f"
 
@@ -70,6 +70,8 @@ def _within_limit(lines: list[Line]) -> list[Line]:
     """An early stop; the exact count, without headings, is known only after reading."""
     if len(lines) > MAX_ROWS * 1.2:
         raise Refused(Cause.ROWS)
+    if len(lines) * max((len(line.cells) for line in lines), default=0) > MAX_CELLS:
+        raise Refused(Cause.CELLS)
     return lines
 
 
@@ -100,7 +102,7 @@ def _zipped(data: bytes) -> Content:
 
 
 def _xlsx_area(xml: bytes) -> int:
-    filled = re.findall(rb"""[<:]c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>""", xml)
+    filled = re.findall(rb"""[<:]c\s[^>]*?r=["']([A-Z]+)(\d+)[^>]*+(?<!/)>""", xml)
     last = max({column for column, _ in filled}, key=lambda name: (len(name), name), default=b"")
     width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
     return int(width * max((int(row) for _, row in filled), default=0))

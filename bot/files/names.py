@@ -1,9 +1,10 @@
 """Company names in files."""
 
 import re
+from functools import lru_cache
 
 _FORM = r"(?:PT|CV|UD|PD|Fa|Firma|Koperasi|Yayasan|Perum)"
-_WORD = r"(?!KBLI\b|NIB\b|NPWP\b|PMA\b|PMDN\b|Jln?\b|\d{4})(?:[A-Z0-9][\w'’&-]*|&)"
+_WORD = r"(?!KBLI\b|NIB\b|NPWP\b|PMA\b|PMDN\b|Jln?\b|\S*\d{4})(?:[A-Z0-9][\w'’&-]*|&)"
 _NAME = rf"(?i:{_FORM})(?:\. ?| )(?:PMA )?{_WORD}(?: {_WORD}){{0,7}}"
 _LABELLED = re.compile(
     r"^\W*(?:\d+\W+)?(?:nama (?:pelaku usaha|perusahaan|perseroan|badan usaha|klien)"
@@ -35,6 +36,7 @@ def has_legal_form(name: str) -> bool:
     return bool(_HAS_FORM.search(name))
 
 
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """The same for "PT. Maju Jaya" and "MAJU JAYA, PT", but not for "CV Maju Jaya"."""
     words = re.findall(r"[^\W_]+", name.casefold())

@@ -1,8 +1,8 @@
 """Codes in running text: an NIB and its annex, a deed, or a typed list."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.files.cells import CellReader, words_of
 from bot.files.document import Line
@@ -17,14 +17,17 @@ from tools.kbli.profile_words import read_foreign_owned, read_province, read_sca
 _NUMBER = re.compile(r"(?<!\d)\d{4,5}(?!\d)")
 # Deeds quote official descriptions, which point to the codes that an activity does not cover.
 _CROSS_REFERENCE = re.compile(
-    r"\b(?:lihat|(?:dalam|pada|di|ke)\s+(?:sub)?(?:kelompok|golongan)|tersebut\s+dalam"
+    r"\b(?:lihat|(?:dalam|pada|di|ke|termasuk)\s+(?:sub)?(?:kelompok|golongan)|tersebut\s+dalam"
     r"|(?:dimasukkan|dicakup|diklasifikasikan)\s+(?:ke\s+)?(?:dalam|pada|di))"
     r"(?:\s+(?:kelompok|subgolongan))?\s+\d{4,5}"
-    r"(?:(?:\s*\([^()]{0,150}\))?(?:,|\s|dan|atau|s\.d\.?|sampai|dengan|kelompok){1,8}\d{4,5}"
-    r"(?![ \t]*[-–:]?[ \t]*(?-i:[A-Z])))*",
+    r"(?:(?:\s*\([^()]{0,150}\))?(?:,|\s|dan|atau|-|s\.?d\.?|sampai|dengan|kelompok){1,8}\d{4,5}"
+    r"(?![ \t]*[-–:]?[ \t]*(?-i:[A-Z])))*"
+    r"|\btidak\s+mencakup[^.;]{0,300}\(\d{5}\)",
     re.IGNORECASE,
 )
 _NAMED_IN_A_DEED = re.compile(r"\bbernama\W+((?:perseroan terbatas\W+)?(?:PT|CV)\b.{0,300})", re.I)
+_IN_A_SENTENCE = re.compile(r"\b[a-z]{4,}\W+\d{5}")
+_COLUMN_GAP = re.compile(r"(?<!\bdan)(?<!\band)(?<=[^\s,;.&/:–-])\s+$")
 _END_OF_TITLE = re.compile(
     r"(?i:\b(?:jln?\.|kode pos|(?:kelompok ini|yang) mencakup))|\bJalan (?=.{0,40}\bNo\b)"
 )
@@ -35,7 +38,12 @@ def read_prose(
 ) -> None:
     """A typed list keeps all its lines and repeats; an NIB repeats a code for each location."""
     texts = _texts(lines)
-    found = [_codes(texts, n, cells, expected) for n, expected in enumerate(_in_pasal_3(texts))]
+    whole = " ".join(" ".join(texts).split())
+    quotes = "kelompok ini mencakup" in whole.lower()
+    found = [
+        _codes(texts, index, cells, inside and not (quotes and _IN_A_SENTENCE.search(texts[index])))
+        for index, inside in enumerate(_in_pasal_3(texts))
+    ]
     known = sum(any(given.code in cells.titles for given in codes) for codes, _ in found)
     if typed and 10 * known < len(lines) and not (known and "kbli" in " ".join(texts).lower()):
         _read_descriptions(lines, draft)
@@ -63,11 +71,13 @@ def read_prose(
             draft.pass_over(line, "skipped", draft.say("already listed", "sudah tercantum"))
         elif typed or re.search(r"\b\d{5}\b", line.text):
             draft.pass_over(line, "skipped")
-    whole = " ".join(" ".join(texts).split())
     if deed := _NAMED_IN_A_DEED.search(whole):
         seat = re.search(r"berkedudukan (di .{0,40})", deed[1], re.IGNORECASE)
         foreign = read_foreign_owned(" ".join(re.findall(r"(?i)dalam rangka .{0,40}", whole)))
         draft.describe(names[0], Profile(foreign, None, read_province(seat[1]) if seat else None))
+    elif len(set(names)) == 1:
+        statuses = re.findall(r"(?i)status penanaman modal\W+(\w+)", whole)  # The label may wrap.
+        draft.describe(names[0], Profile(read_foreign_owned(" ".join(statuses))))
     if re.search(r"(?i)\bsemula\b", whole) and known:
         draft.doubt(
             draft.say(
@@ -113,42 +123,49 @@ def _in_pasal_3(texts: list[str]) -> list[bool]:
 def _codes(
     texts: list[str], index: int, cells: CellReader, expected: bool
 ) -> tuple[list[GivenCode], list[str]]:
-    """The line's codes, and its numbers that are valid codes but are probably something else."""
+    """The line's codes and its doubtful numbers. Where none is expected, a code needs a title."""
     text = texts[index]
     if expected and re.fullmatch(r"\d{4}", text) and f"0{text}" in cells.titles:
         text = f"0{text}"
     plain = {given.code: given for given in find_codes(text)}
     codes, doubtful = [], []
     above = " ".join(texts[max(0, index - 3) : index])[-300:]
+    below = " ".join(texts[index + 1 : index + 30])[:600]
     for number in _NUMBER.finditer(text):
-        code = f"{int(number[0]):05}"
-        before, after = text[max(0, number.start() - 200) : number.start()], text[number.end() :]
+        start, end = number.span()
+        code, before = f"{int(number[0]):05}", text[max(0, start - 200) : start]
         given = plain.get(code) if len(number[0]) == 5 else None
-        below = " ".join(texts[index + 1 : index + 8])
-        if title := _official_title(after[:300], below[:600], cells.titles.get(code, [])):
+        if title := _official_title(text[end : end + 300], below, cells.titles.get(code, [])):
             codes.append(GivenCode(code, title, given.edition if given else None))
         elif given:
             title = _END_OF_TITLE.split(given.title)[0].strip(" ,")
             # An address is over once it has had its postcode.
             context = re.split(r"\d{5}", f"{above} {before}")[-1]
             vouched = cells.resembles_title(title, code) or "kbli" in context[-20:].lower()
-            if vouched or (expected and not _ends_an_address(code, context, not before.strip())):
+            in_address = _ends_an_address(code, context, wrapped=not before.strip())
+            in_later_column = codes and codes[-1].title and _COLUMN_GAP.search(before)
+            if vouched or (expected and not in_address and not in_later_column):
                 codes.append(replace(given, title=title))
-            elif code in cells.titles and not re.search(r"(?i)\bpos\W*$", context):
+            elif not in_address or (code in cells.titles and "pos" not in words_of(context)[-1:]):
                 doubtful.append(code)
     return codes, doubtful
 
 
 def _official_title(after: str, below: str, titles: list[str]) -> str:
     """The title that starts beside a code, though a table wraps it between other cells' text."""
-    beside = words_of(_END_OF_TITLE.split(after if after.strip() else below)[0])
-    for title in sorted(titles, key=len, reverse=True):
-        words = words_of(title)
-        written: Iterator[str] = iter(words_of(f"{after} {below}"))
-        shared = min(len(beside), len(words))
-        if shared and beside[:shared] == words[:shared] and all(word in written for word in words):
+    beside = _letters(_END_OF_TITLE.split(after if after.strip() else below)[0])
+    written = f"{after} {below}"
+    for title in sorted(titles, key=len, reverse=True) if beside else []:
+        letters, rest = _letters(title), iter(words_of(written))
+        in_order = (word in rest for word in words_of(title) if not word.isdigit())
+        starts_alike = beside[: len(letters)] == letters[: len(beside)]
+        if starts_alike and (_letters(written).startswith(letters) or all(in_order)):
             return title
     return ""
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W\d]", "", text.lower())
 
 
 def _ends_an_address(number: str, context: str, wrapped: bool) -> bool:
@@ -165,6 +182,10 @@ def _names(texts: list[str], has_codes: list[bool], client: str) -> list[str]:
     names = list(map(labelled_name, texts))
     if not any(names):
         names = list(map(leading_name, texts))
+    for index, (text, below) in enumerate(pairwise(texts)):
+        in_capitals = re.fullmatch(r"(?!KBLI|NIB|PM|LAMPIRAN)[A-Z &]+", below)
+        if names[index].isupper() and ":" in text and in_capitals:
+            names[index] += f" {below}"  # A long name wraps.
     opening = texts[: has_codes.index(True) + 1] if any(has_codes) else []
     current = next(filter(None, [*names[: len(opening)], *map(mentioned_name, opening)]), "")
     if not current and len(set(names) - {""}) == 1:

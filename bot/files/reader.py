@@ -1,6 +1,6 @@
 """Reads an uploaded file into companies and rows, or says why it cannot."""
 
-from bot.files.cells import CellReader
+from bot.files.cells import CellReader, words_of
 from bot.files.document import MAX_ROWS, Document, Line, Upload
 from bot.files.draft import Draft
 from bot.files.formats import open_upload
@@ -24,7 +24,7 @@ def read_upload(upload: Upload, catalogue: Catalogue, say: Language) -> Document
 
 def _read(upload: Upload, cells: CellReader, draft: Draft) -> Document:
     content = open_upload(upload)
-    if not content.lines:
+    if not any(words_of(line.text) for line in content.lines):
         raise Refused(Cause.EMPTY)
     if unread := shorten(", ".join(content.unread), 100):
         draft.doubt(

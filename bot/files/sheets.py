@@ -1,9 +1,8 @@
-"""Sheets as people save them: each is cut into tables at its headers, then read row by row."""
+"""Sheets as people save them: read row by row, into clients and their codes."""
 
 import re
-from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from bot.files.cells import CellReader
 from bot.files.columns import Column, cell_at, lay_out
@@ -12,7 +11,7 @@ from bot.files.draft import Draft
 from bot.files.headers import Kind, header_kind, header_words, is_header, is_label, read_role
 from bot.files.names import has_legal_form, labelled_name, leading_name, mentioned_name, name_key
 from bot.files.prose import read_prose
-from bot.files.refusals import Cause, Refused
+from bot.files.tables import Table, cut_into_tables, is_form, refuse_clients_side_by_side
 from tools.kbli.catalogue import Edition
 from tools.kbli.codes import EDITIONS, stated_edition
 from tools.kbli.company import GivenCode, Profile
@@ -20,6 +19,7 @@ from tools.kbli.places import provinces_in
 from tools.kbli.profile_words import read_foreign_owned, read_profile, read_province, read_scale
 from tools.language import shorten
 
+_NO_FACTS = Profile()
 _DITTO = {"", "sda", "idem", "ditto"}
 _TOTAL = re.compile(r"\W*((grand|sub) ?)?(total|jumlah)( (klien|kode|kbli|clients|codes))?[\W\d]*$")
 _YES_OR_NO = dict.fromkeys(("ya", "yes", "y", "true", "1", "v", "x", "✓"), True) | dict.fromkeys(
@@ -27,27 +27,15 @@ _YES_OR_NO = dict.fromkeys(("ya", "yes", "y", "true", "1", "v", "x", "✓"), Tru
 )
 
 
-@dataclass(slots=True)
-class Table:
-    header: tuple[str, ...] = ()
-    lines: list[Line] = field(default_factory=list)
-    headings: set[int] = field(default_factory=set)
-    """The numbers of the lines that are titles or headers."""
-    captions: set[int] = field(default_factory=set)
-    """Lone cells just above a later header, which may name the next table's client."""
-    columns: list[Column] = field(default_factory=list)
-
-    def all(self, kind: Kind) -> list[Column]:
-        return [column for column in self.columns if column.kind == kind]
-
-
 def read_sheets(lines: list[Line], cells: CellReader, draft: Draft) -> None:
-    sheets = {name: _tables(list(rows), cells) for name, rows in groupby(lines, lambda x: x.sheet)}
-    forms = {name for name, tables in sheets.items() if _is_form(tables)}
+    sheets = {
+        name: cut_into_tables(list(rows), cells) for name, rows in groupby(lines, lambda x: x.sheet)
+    }
+    forms = {name for name, tables in sheets.items() if is_form(tables)}
     for table in (table for name in sheets if name not in forms for table in sheets[name]):
         body = [line for line in table.lines if line.number not in table.headings]
         table.columns = lay_out(table.header, body, cells, draft)
-        _refuse_clients_side_by_side(table)
+        refuse_clients_side_by_side(table)
     coded = [name for name, tables in sheets.items() if any(t.all("code") for t in tables)]
     for name, tables in sheets.items():
         walk = _Walk(cells, draft, name, name in (*coded, *forms) and len(coded) + len(forms) > 1)
@@ -61,82 +49,6 @@ def read_sheets(lines: list[Line], cells: CellReader, draft: Draft) -> None:
             walk.read(table)
 
 
-def _is_form(tables: list[Table]) -> bool:
-    """Its labels run down the side: "KBLI | 56101"."""
-    return not any(len(table.lines) > 1 and table.header for table in tables) and any(
-        is_label(line.filled[0])
-        and header_kind(line.filled[0]) == "code"
-        and re.search(r"\t.*\d{5}", line.text)
-        for line in tables[0].lines[:30]
-    )
-
-
-def _tables(lines: list[Line], cells: CellReader) -> list[Table]:
-    def has_code(line: Line) -> bool:
-        readings = map(cells.read, line.filled)
-        return any(given.code in cells.titles for each in readings for given in each.codes)
-
-    is_wide = 2 * sum(len(line.filled) > 1 for line in lines) >= len(lines)
-    tables = [Table()]
-    for line in lines:
-        table = tables[-1]
-        in_header = bool(table.header) and len(table.headings) == len(table.lines)
-        was_wide = sum(map(bool, table.header)) > 1
-        if (
-            in_header
-            and was_wide
-            and line.cells != table.header
-            and all(map(is_label, line.filled))
-        ):
-            # A second row of headers: "KBLI" above "2020" and "2025".
-            pairs = zip_longest(table.header, line.cells, fillvalue="")
-            table.header = tuple(" ".join(pair).strip() for pair in pairs)
-        elif is_header(line) and (len(line.filled) > 1 or _heads_a_list(line, table, is_wide)):
-            above = table.lines[-1] if was_wide else None
-            if above and len(above.filled) == 1 and not re.search(r"\d{4}", above.text):
-                table.captions.add(above.number)
-            if line.cells != table.header:
-                tables.append(table := Table(line.cells))
-        else:
-            table.lines.append(line)
-            continue
-        table.lines.append(line)
-        table.headings.add(line.number)
-    # What stands above the first header, or above the first row of a bare table, is its title.
-    top = tables[0]
-    first_code = next((n for n, line in enumerate(top.lines[:30]) if has_code(line)), None)
-    if len(tables) > 1 and len(top.lines) <= 30 and (first_code is None or _is_letterhead(top)):
-        top.headings = {line.number for line in top.lines}
-    else:
-        for line in top.lines[: first_code or 0]:
-            if not re.search(r"\b\d{5}\b", line.text) and (is_wide or first_code):
-                top.headings.add(line.number)
-    return tables
-
-
-def _heads_a_list(line: Line, table: Table, is_wide: bool) -> bool:
-    if is_wide or sum(map(bool, table.header)) > 1:
-        return False
-    return header_kind(line.text) == "code" or (not table.header and len(table.lines) < 3)
-
-
-def _is_letterhead(table: Table) -> bool:
-    """Its only five-digit numbers are labelled as something else: "Kode Pos | 10110"."""
-    numbered = (line for line in table.lines if re.search(r"\b\d{5}\b", line.text))
-    return all(header_kind(line.filled[0]) in ("other", "province") for line in numbered)
-
-
-def _refuse_clients_side_by_side(table: Table) -> None:
-    headers = [header_words(column.header) for column in table.all("client")]
-    codes = table.all("code")
-    above = (line for line in table.lines[:10] if line.number in table.headings)
-    if len(codes) > 1 and (
-        len(set(headers)) < len(headers)
-        or any(all(has_legal_form(cell_at(line, column)) for column in codes) for line in above)
-    ):
-        raise Refused(Cause.SIDE_BY_SIDE)
-
-
 class _Walk:
     """Reads one sheet from the top, remembering the client and edition named so far."""
 
@@ -146,6 +58,7 @@ class _Walk:
         self.name_is_guessed = one_of_many and not has_legal_form(sheet)
         self.edition = stated_edition(sheet)
         self.profile = Profile()
+        self.names_repeat = False
 
     def read(self, table: Table) -> None:
         names = sorted(table.all("client"), key=lambda column: -column.share(has_legal_form))
@@ -156,14 +69,12 @@ class _Walk:
         last_code = max((column.index for column in code_columns), default=0)
         if names:
             self.client = ""
-        named_on_every_row = False
         for line in table.lines:
-            if line.number in table.headings or self._is_subheading(line, table):
+            is_caption = line.number in table.captions and not names
+            if is_caption or line.number in table.headings or self._is_subheading(line, table):
+                if is_caption and not header_kind(line.text):
+                    self.client, self.name_is_guessed, self.profile = line.text, True, Profile()
                 self._read_heading(line, names_client=not names and not is_header(line))
-                continue
-            if line.number in table.captions and not names and not header_kind(line.text):
-                self.client, self.name_is_guessed = line.text, True
-                self.draft.pass_over(line, "heading")
                 continue
             if _TOTAL.match(line.filled[0].lower()) and not re.search(r"\d{5}", line.text):
                 self.draft.pass_over(line, "skipped", self.say("a total", "baris jumlah"))
@@ -174,37 +85,36 @@ class _Walk:
                 for column, title in zip(code_columns, titles, strict=True)
                 for given in self._codes(line, column, title, table, doubts)
             ]
-            name = cell_at(line, names[0]) if names else ""
-            if code_columns and not names:
-                name = leading_name(cell_at(line, code_columns[0]))
-            if name_key(name) not in _DITTO:
-                named_on_every_row |= bool(names) and name == self.client
-                self.client, self.name_is_guessed = name, False
-            elif codes and names and not self.client:
-                doubts.append(self.say("no client is named", "nama klien tidak ada"))
-            elif codes and named_on_every_row and not name:
-                doubts.append(
-                    self.say(
-                        f"no client is named, so it was read as {self.client}'s",
-                        f"nama klien tidak ada, jadi dibaca sebagai milik {self.client}",
-                    )
-                )
-            elif codes and self.name_is_guessed:
-                self.name_is_guessed = False
-                doubts.append(
-                    self.say(
-                        f'the codes under "{self.client}" were read as one client of that name',
-                        f'kode di bawah "{self.client}" dibaca sebagai satu klien dengan nama itu',
-                    )
-                )
+            if names:
+                name = cell_at(line, names[0])
+            else:
+                name = leading_name(cell_at(line, code_columns[0])) if code_columns else ""
+            doubts += self._follow_client(name, bool(names), bool(codes))
             if table.header and any(line.cells[max(len(table.header), last_code + 1) :]):
                 doubts.append(self.say("more cells than headers", "sel melebihi judul kolom"))
             business = ", ".join(filter(None, (cell_at(line, c) for c in descriptions)))
             description = business or cell_at(line, next(iter(title_columns), None))
-            profile = self._facts(line, facts, doubts).over(Profile(business=business or None))
+            profile = self._facts(line, facts, doubts).over(self.profile)
             if codes or description or len(line.filled) > 1 or has_legal_form(name):
-                self.draft.describe(self.client, profile.over(self.profile))
+                self.draft.describe(self.client, profile, business)
             self.draft.add(line, self.client, codes, description, "; ".join(doubts))
+
+    def _follow_client(self, name: str, has_column: bool, has_codes: bool) -> list[str]:
+        """A row with no name goes on with the client above. Returns any doubt about that."""
+        if name_key(name) not in _DITTO:
+            self.names_repeat |= has_column and name == self.client
+            self.client, self.name_is_guessed = name, False
+        elif has_codes and has_column and not self.client:
+            return [self.say("no client is named", "nama klien tidak ada")]
+        elif has_codes and (self.name_is_guessed or (self.names_repeat and not name)):
+            self.name_is_guessed = False
+            return [
+                self.say(
+                    f'no client is named, so the codes were read as those of "{self.client}"',
+                    f'nama klien tidak ada, jadi kodenya dibaca sebagai milik "{self.client}"',
+                )
+            ]
+        return []
 
     def _is_subheading(self, line: Line, table: Table) -> bool:
         """A line of its own between rows of codes that names their client or edition."""
@@ -256,13 +166,14 @@ class _Walk:
         ]
 
     def _facts(self, line: Line, columns: list[Column], doubts: list[str]) -> Profile:
-        profile = Profile()
+        profile = _NO_FACTS
         for column in columns:
             cell = cell_at(line, column)
             fact = _fact(column.kind, column.header, cell)
-            if fact == Profile() and column.kind != "province" and name_key(cell):
+            if fact != _NO_FACTS:
+                profile = fact if profile is _NO_FACTS else profile.over(fact)
+            elif column.kind != "province" and name_key(cell):
                 doubts.append(self._not_understood(cell, column))
-            profile = profile.over(fact)
         return profile
 
     def _not_understood(self, cell: str, column: Column) -> str:
