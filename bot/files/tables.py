@@ -11,7 +11,6 @@ from bot.files.headers import Kind, header_kind, header_words, is_header, is_lab
 from bot.files.names import has_legal_form
 from bot.files.refusals import Cause, Refused
 
-
 MAX_TITLE_LINES = 10
 
 
