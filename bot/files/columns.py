@@ -16,6 +16,7 @@ from tools.kbli.profile_words import read_foreign_owned, read_province, read_sca
 from tools.language import shorten
 
 SAMPLE_SIZE = 200
+_FIVE_DIGITS = re.compile(r"\d{5}\b")
 _JAKARTA_POSTCODE = re.compile(r"1[0-4]\d\d0")
 _SHORT_VALUES: list[tuple[Kind, Callable[[str], object]]] = [
     ("ownership", lambda cell: read_foreign_owned(cell) is not None and not has_legal_form(cell)),
@@ -76,6 +77,12 @@ def _find_code_columns(columns: list[Column], cells: CellReader, draft: Draft) -
     open_kinds = (None, "vague") if headed else (None, "vague", "title", "description")
     shares = {c.index: c.share(known) for c in columns if c.kind in open_kinds}
     candidates = [column for column in columns if shares.get(column.index)]
+    if not headed and not candidates:
+        # Mistyped codes, or 2020 ones with no official catalogue loaded, still deserve an answer.
+        for column in columns:
+            if column.kind is None and column.share(_FIVE_DIGITS.match) > 0.7:
+                column.kind = "code" if len(columns) < 3 and not column.header else "other"
+                _doubt_about_codes(column, column.sample[0], draft)
     least = 0.3 if len(candidates) == 1 and not headed else 0.5
     likely = [c for c in candidates if shares[c.index] >= least and not _beside_its_city(c)]
     unlike_postcodes = [c for c in likely if c.share(_JAKARTA_POSTCODE.fullmatch) < 1]

@@ -44,7 +44,10 @@ def read_prose(
         _codes(texts, index, cells, inside and not (quotes and _IN_A_SENTENCE.search(texts[index])))
         for index, inside in enumerate(_in_pasal_3(texts))
     ]
-    known = sum(any(given.code in cells.titles for given in codes) for codes, _ in found)
+    known = sum(
+        any(given.code in cells.titles or text.startswith(given.code) for given in codes)
+        for text, (codes, _) in zip(texts, found, strict=True)
+    )
     if typed and 10 * known < len(lines) and not (known and "kbli" in " ".join(texts).lower()):
         _read_descriptions(lines, draft)
         return

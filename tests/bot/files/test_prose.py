@@ -63,3 +63,7 @@ def test_a_typed_list_of_clients():
     assert document.companies[0].codes[0] == GivenCode("52291", "freight", 2020)
     assert [company.profile.foreign_owned for company in document.companies] == [True, None]
     assert len(document.rows) == 6
+
+
+def test_a_list_of_unknown_codes_is_not_taken_for_descriptions():
+    assert lists(read("62019 - software\n63122 - portal", "list.txt")) == {None: "62019 63122"}

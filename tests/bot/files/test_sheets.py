@@ -97,6 +97,7 @@ def test_a_form_with_labels_down_the_side(text):
     [
         ("PT A,10110,56101\nPT B,10120,47111", {"PT A": "56101", "PT B": "47111"}, "column B"),
         ("PT A,Jakarta,10110", {}, "postcodes"),
+        ("62019\n63122", {None: "62019 63122"}, "postcodes"),
         ("PT A,10110", {"PT A": "10110"}, "postcodes"),
         ("Klien,KBLI,Lain\nPT A,56101,56301", {"PT A": "56101"}, 'column "Lain"'),
         ("Maju,56101\nSinar,47111", {"Maju": "56101", "Sinar": "47111"}, "clients' names"),
