@@ -1,0 +1,119 @@
+"""The connection pool, and bringing the schema up to date."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from pydantic_core import to_json
+from sqlalchemy import Connection, Executable, Row, make_url, text
+from sqlalchemy.exc import (
+    ArgumentError,
+    DBAPIError,
+    InterfaceError,
+    OperationalError,
+    ProgrammingError,
+)
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_MIGRATION_LOCK = 0x4B424C49
+_POOL_SIZE = 10
+
+UNAVAILABLE = (OperationalError, InterfaceError, PoolTimeoutError, psycopg.OperationalError)
+"""Errors that mean the server cannot be reached just now, not that a query is wrong."""
+
+
+class DatabaseSetupError(Exception):
+    """One line that names the cause, with no password in it."""
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        try:
+            self._url = make_url(url).set(drivername="postgresql+psycopg")
+        except (ArgumentError, ValueError):
+            raise DatabaseSetupError("DATABASE_URL is not a postgresql:// URL.") from None
+        # Most work is one statement, so BEGIN and COMMIT are sent only by `transaction`.
+        self._engine = create_async_engine(
+            self._url,
+            isolation_level="AUTOCOMMIT",
+            pool_size=_POOL_SIZE,
+            max_overflow=0,
+            pool_timeout=10,
+            hide_parameters=True,
+            json_serializer=_storable_json,
+            connect_args={"connect_timeout": 5, "tcp_user_timeout": 15_000},
+        )
+
+    async def run(
+        self, statement: Executable, parameters: Mapping[str, Any] | None = None
+    ) -> Sequence[Row[Any]]:
+        async with self._engine.connect() as connection:
+            result = await connection.execute(statement, parameters)
+            return result.all() if result.returns_rows else []
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        async with self._engine.connect() as connection:
+            await connection.execution_options(isolation_level="READ COMMITTED")
+            async with connection.begin():
+                yield connection
+
+    async def notifications(self, channel: str) -> AsyncIterator[None]:
+        """Yields for each NOTIFY, on a connection of its own, until that connection is lost."""
+        _, arguments = self._engine.dialect.create_connect_args(self._url)
+        async with await psycopg.AsyncConnection.connect(autocommit=True, **arguments) as listener:
+            await listener.execute(f"LISTEN {channel}")
+            async for _ in listener.notifies():
+                yield
+
+    async def migrate(self) -> None:
+        try:
+            if await self._revision() != _latest_revision():
+                async with self.transaction() as connection:
+                    await connection.execute(
+                        text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK}
+                    )
+                    await connection.run_sync(_upgrade)
+        except DBAPIError as error:
+            cause = " ".join(str(error.orig).splitlines()[0].split())
+            raise DatabaseSetupError(f"Cannot use Postgres (DATABASE_URL): {cause}") from None
+
+    async def ping(self) -> None:
+        await self.run(text("SELECT 1"))
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+    async def _revision(self) -> str | None:
+        try:
+            rows = await self.run(text("SELECT version_num FROM alembic_version"))
+        except ProgrammingError:
+            return None
+        return rows[0].version_num if rows else None
+
+
+def _latest_revision() -> str:
+    # Read from the file names, because importing Alembic would slow every command.
+    return max(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command, config, util
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    try:
+        command.upgrade(settings, "head")
+    except util.CommandError as error:
+        raise DatabaseSetupError(f"The database is from a newer kbli-bot: {error}") from None
+
+
+def _storable_json(value: Any) -> str:
+    """jsonb refuses NUL, which a file or a model can produce; it is stored as its symbol."""
+    # Escaped backslashes are set aside first, so that a typed "\\u0000" is left alone.
+    pieces = to_json(value).decode().split("\\\\")
+    return "\\\\".join(piece.replace("\\u0000", "␀") for piece in pieces)

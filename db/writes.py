@@ -1,0 +1,123 @@
+"""Decides a proposal. This is the only code that changes clients or precedents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sqlalchemy import bindparam, func, select, text, update
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from db.catalogue import mark_changed
+from db.engine import Database
+from db.proposals import EXPIRED, WITHOUT_PLAN
+from db.schema import proposals
+
+_WRITE_LOCK = 0x4B424C4A
+
+
+@dataclass(frozen=True)
+class ClientWrite:
+    id: int | None
+    base_version: int
+    """The version that was previewed; 0 for a new client."""
+    name: str
+    name_key: str
+    archived: bool
+    record: Any
+    holdings: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Writes:
+    clients: Sequence[ClientWrite] = ()
+    add_precedents: Sequence[Any] = ()
+    withdraw_precedents: Sequence[Any] = ()
+
+
+class _StaleError(Exception):
+    pass
+
+
+_WRITE_CLIENTS = text("""
+    WITH planned AS (
+        SELECT * FROM jsonb_to_recordset(:rows) AS p(id bigint, base_version int, name text,
+            name_key text, archived boolean, record jsonb, holdings text[])),
+    created AS (
+        INSERT INTO clients (name, name_key, version, archived, record, holdings)
+        SELECT name, name_key, 1, archived, record, holdings FROM planned WHERE id IS NULL
+        RETURNING id, version, record),
+    changed AS (
+        UPDATE clients c
+        SET name = p.name, name_key = p.name_key, version = c.version + 1, archived = p.archived,
+            record = p.record, holdings = p.holdings, changed_at = now()
+        FROM planned p WHERE c.id = p.id AND c.version = p.base_version
+        RETURNING c.id, c.version, c.record)
+    INSERT INTO client_history (client_id, version, record, proposal_id)
+    SELECT id, version, record, :proposal FROM (TABLE created UNION ALL TABLE changed) AS written
+""").bindparams(bindparam("rows", type_=JSONB))
+
+_ADD_PRECEDENTS = text("""
+    INSERT INTO precedents (description, code, added_by)
+    SELECT description, code, :proposal
+    FROM jsonb_to_recordset(:rows) AS p(description text, code text)
+""").bindparams(bindparam("rows", type_=JSONB))
+
+_WITHDRAW_PRECEDENTS = text("""
+    UPDATE precedents SET withdrawn_by = :proposal
+    FROM jsonb_to_recordset(:rows) AS p(description text, code text)
+    WHERE withdrawn_by IS NULL
+      AND precedents.description = p.description AND precedents.code = p.code
+""").bindparams(bindparam("rows", type_=JSONB))
+
+
+async def decide(
+    db: Database, proposal_id: str, writes: Writes | None, user_id: str, turn_id: int
+) -> Any:
+    """Applies the writes, or with None cancels, unless it is decided, expired or stale already.
+
+    Returns the proposal as it then stands.
+    """
+    this = proposals.c.id == proposal_id
+    async with db.transaction() as connection:
+        # Decisions are rare and short. One lock for all rules out double writes and deadlocks.
+        await connection.execute(select(func.pg_advisory_xact_lock(_WRITE_LOCK)))
+        proposal: Any = (await connection.execute(select(*WITHOUT_PLAN, EXPIRED).where(this))).one()
+        if proposal.state != "open":
+            return proposal
+        state: Literal["cancelled", "expired", "confirmed", "stale"]
+        if writes is None:
+            state = "cancelled"
+        elif proposal.expired:
+            state = "expired"
+        else:
+            state = "confirmed" if await _apply(connection, proposal_id, writes) else "stale"
+        decided = await connection.execute(
+            update(proposals)
+            .where(this)
+            .values(state=state, decided_by=user_id, decided_at=func.now(), decided_in_turn=turn_id)
+            .returning(*WITHOUT_PLAN, EXPIRED)
+        )
+        return decided.one()
+
+
+async def _apply(connection: AsyncConnection, proposal_id: str, writes: Writes) -> bool:
+    """All or nothing: false when any row is no longer as it was previewed."""
+    batches = (
+        (_WRITE_CLIENTS, writes.clients),
+        (_ADD_PRECEDENTS, writes.add_precedents),
+        (_WITHDRAW_PRECEDENTS, writes.withdraw_precedents),
+    )
+    try:
+        async with connection.begin_nested():
+            for statement, rows in batches:
+                if rows:
+                    parameters = {"rows": rows, "proposal": proposal_id}
+                    if (await connection.execute(statement, parameters)).rowcount != len(rows):
+                        raise _StaleError
+    except (_StaleError, IntegrityError):
+        return False
+    if writes.add_precedents or writes.withdraw_precedents:
+        await mark_changed(connection, "precedents")
+    return True
