@@ -16,6 +16,8 @@ class Language(StrEnum):
 class UserError(Exception):
     """Bad input, explained in one line to the person or model that can mend it."""
 
+    kind = "bad_request"
+
     def __init__(self, english: str, indonesian: str | None = None) -> None:
         super().__init__(english, indonesian or english)
 

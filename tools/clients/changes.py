@@ -1,0 +1,166 @@
+"""A requested change to one client, and the record that it would produce."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+
+from tools.clients.records import Client, HeldCode, State, name_key
+from tools.kbli.catalogue import Edition
+from tools.kbli.company import GivenCode, Role
+from tools.kbli.knowledge import Knowledge
+from tools.kbli.rules.conversion import convert_entry
+from tools.kbli.rules.editions import read_editions
+from tools.kbli.rules.findings import listed
+from tools.language import Language, UserError, shorten
+from tools.tool import Arguments, ProfileArguments
+
+MAX_CODES = 500
+_MAX_LENGTHS = {"name": 120, "province": 60, "business": 2_000, "note": 300}
+
+
+class CodeChange(Arguments):
+    code: str
+    edition: Edition | None = None
+    role: Role | None = None
+    state: State | None = None
+    note: str | None = None
+
+
+class Change(ProfileArguments):
+    client: str = ""
+    action: Literal["edit", "migrate", "archive", "restore", "undo"] = "edit"
+    add: list[CodeChange] = Field(
+        default=[], description="Codes to add or update; for migrate, the chosen heirs of splits"
+    )
+    remove: list[str] = Field(default=[])
+    new_name: str | None = None
+
+
+def changed(before: Client | None, change: Change, knowledge: Knowledge) -> Client:
+    """Raises UserError for what cannot be saved. An undo is not made here, but from history."""
+    current = before or Client(name=_valid_name(change.client))
+    codes = _without(current, change.remove)
+    if change.action == "migrate":
+        codes = _migrated(codes, change.add, knowledge)
+    codes = _with(codes, change.add, knowledge, 2025 if change.action == "migrate" else None)
+    if len(codes) > MAX_CODES:
+        raise UserError(
+            f"A client can hold at most {MAX_CODES} codes.",
+            f"Satu klien paling banyak memiliki {MAX_CODES} kode.",
+        )
+    update: dict[str, Any] = change.model_dump(
+        include=set(ProfileArguments.model_fields), exclude_none=True
+    )
+    for field in ("province", "business"):
+        if field in update:
+            update[field] = _within_limit(field, update[field]) or None
+    if change.new_name is not None:
+        update["name"] = _valid_name(change.new_name)
+    # Adding a code to an archived client brings it back, which the preview shows.
+    archived = change.action == "archive" or (
+        current.archived and change.action != "restore" and not change.add
+    )
+    return current.model_copy(update=update | {"codes": tuple(codes), "archived": archived})
+
+
+def _valid_name(name: str) -> str:
+    name = _within_limit("name", name)
+    if not name_key(name):
+        raise UserError("Name the client.", "Sebutkan nama kliennya.")
+    return name
+
+
+def _within_limit(field: str, text: str) -> str:
+    text = " ".join(text.replace("\0", " ").split())
+    if len(text) > (limit := _MAX_LENGTHS[field]):
+        indonesian = {
+            "name": "Nama",
+            "province": "Provinsi",
+            "business": "Uraian",
+            "note": "Catatan",
+        }
+        raise UserError(
+            f"The {field} is too long: {len(text)} characters, and the limit is {limit}.",
+            f"{indonesian[field]} terlalu panjang: {len(text)} karakter, batasnya {limit}.",
+        )
+    return text
+
+
+def _without(client: Client, remove: Sequence[str]) -> list[HeldCode]:
+    """A removal is a bare number, or "2020:52291" where the client holds it in both editions."""
+    for wanted in remove:
+        matches = [held.key for held in client.codes if wanted in (held.code, held.key)]
+        if not matches:
+            raise UserError(
+                f"{client.name} does not hold {shorten(wanted, 20)}.",
+                f"{client.name} tidak memiliki {shorten(wanted, 20)}.",
+            )
+        if len(matches) > 1:
+            raise UserError(
+                f"{client.name} holds {wanted} in both editions. Say {' or '.join(matches)}.",
+                f"{client.name} memiliki {wanted} di kedua edisi. Sebut {' atau '.join(matches)}.",
+            )
+    return [held for held in client.codes if held.code not in remove and held.key not in remove]
+
+
+def _with(
+    codes: Sequence[HeldCode],
+    additions: Sequence[CodeChange],
+    knowledge: Knowledge,
+    default_edition: Edition | None,
+) -> list[HeldCode]:
+    held = {each.key: each for each in codes}
+    held_editions = {each.code: each.edition for each in codes}
+    given = [
+        GivenCode(a.code, edition=a.edition or default_edition or held_editions.get(a.code))
+        for a in additions
+    ]
+    readings, _ = read_editions(given, knowledge, Language.EN)
+    for addition, reading in zip(additions, readings, strict=True):
+        edition = reading.given.edition or (reading.entry.edition if reading.entry else None)
+        entry = knowledge.require(addition.code, edition)
+        if not entry.is_leaf:
+            raise UserError(
+                f"{entry.code} is a higher level; a client's list needs five-digit codes.",
+                f"{entry.code} adalah tingkat atas; daftar klien memerlukan kode lima digit.",
+            )
+        new = HeldCode(code=entry.code, edition=entry.edition)
+        update = addition.model_dump(include={"role", "state"}, exclude_none=True)
+        if addition.note is not None:
+            update["note"] = _within_limit("note", addition.note)
+        held[new.key] = held.get(new.key, new).model_copy(update=update)
+    return list(held.values())
+
+
+def _migrated(
+    codes: Sequence[HeldCode], chosen: Sequence[CodeChange], knowledge: Knowledge
+) -> list[HeldCode]:
+    """A split with no chosen heir stays as it is: choosing is for a person."""
+    chosen_codes = {each.code for each in chosen}
+    result = {held.key: held for held in codes if held.edition == 2025}
+    undecided = []
+    for held in (held for held in codes if held.edition == 2020):
+        line = convert_entry(knowledge.require(held.code, 2020), knowledge)
+        heirs = [heir for heir in line.successors if heir.code in chosen_codes]
+        if line.sole_heir and line.sole_heir not in heirs:
+            heirs.append(line.sole_heir)
+        if not heirs:
+            undecided.append(f"{held.code} ({listed(heir.code for heir in line.options)})")
+            result[held.key] = held
+        for heir in heirs:
+            # A new number is not yet in the deed or on the NIB.
+            state = held.state if heir.code == held.code else "proposed"
+            new = held.model_copy(update={"code": heir.code, "edition": 2025, "state": state})
+            # Of codes that merge, a main one decides the role, and no note is dropped.
+            if other := result.get(new.key):
+                role = "main" if "main" in (other.role, new.role) else "supporting"
+                note = "; ".join(dict.fromkeys(filter(None, (other.note, new.note))))
+                new = other.model_copy(update={"role": role, "note": note})
+            result[new.key] = new
+    if undecided and set(result.values()) == set(codes):
+        raise UserError(
+            f"Choose the 2025 codes for {listed(undecided, 4)}: migrate CLIENT with CODES.",
+            f"Pilih kode 2025 untuk {listed(undecided, 4)}: migrasi KLIEN dengan KODE.",
+        )
+    return list(result.values())

@@ -1,0 +1,59 @@
+"""Finds clients by name. A near match is only ever offered."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from rapidfuzz import fuzz, process
+
+from db import clients as stored
+from db.engine import Database
+from tools.clients.records import LEGAL_FORMS, Client, name_key
+from tools.language import UserError, shorten
+
+_NEAR = 80
+
+
+@dataclass(frozen=True)
+class Saved:
+    id: int
+    version: int
+    client: Client
+
+    @staticmethod
+    def from_row(row: Any) -> "Saved":
+        return Saved(row.id, row.version, Client.model_validate(row.record))
+
+
+async def by_names(db: Database, names: Iterable[str]) -> dict[str, Saved]:
+    """Keyed by `name_key`."""
+    rows = await stored.by_name_keys(db, {name_key(name) for name in names})
+    return {name_key(saved.client.name): saved for saved in map(Saved.from_row, rows)}
+
+
+async def by_name(db: Database, name: str) -> Saved | None:
+    return next(iter((await by_names(db, [name])).values()), None)
+
+
+async def near_names(db: Database, name: str) -> list[str]:
+    key, keys = name_key(name), await stored.name_keys(db)
+    alike = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3)
+    bare = next((key.removeprefix(form) for form in LEGAL_FORMS if key.startswith(form)), key)
+    containing = [other for other in keys if bare in other][:3] if len(bare) > 2 else []
+    near = [*dict.fromkeys([*(match[0] for match in alike), *containing])][:3]
+    found = await by_names(db, near)
+    return [found[other].client.name for other in near if other != key and other in found]
+
+
+async def require(db: Database, name: str) -> Saved:
+    if saved := await by_name(db, name):
+        return saved
+    raise await no_such_client(db, name)
+
+
+async def no_such_client(db: Database, name: str) -> UserError:
+    near, name = ", ".join(await near_names(db, name)), shorten(name, 80)
+    return UserError(
+        f"There is no client named “{name}”." + (f" Did you mean {near}?" if near else ""),
+        f"Tidak ada klien bernama “{name}”." + (f" Maksud Anda {near}?" if near else ""),
+    )

@@ -1,0 +1,66 @@
+"""A client's record, as it is stored at each version."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from tools.kbli.catalogue import Edition
+from tools.kbli.company import Company, GivenCode, Profile, Role, Scale
+
+State = Literal["proposed", "in_deed", "on_nib"]
+
+LEGAL_FORMS = ("pt", "cv", "ud", "fa", "firma", "koperasi", "yayasan")
+
+
+class Stored(BaseModel):
+    """Kept as JSON in Postgres: renaming or removing a field needs a migration."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class HeldCode(Stored):
+    code: str
+    edition: Edition
+    role: Role = "main"
+    state: State = "proposed"
+    note: str = ""
+
+    @property
+    def key(self) -> str:
+        return holding_key(self.code, self.edition)
+
+
+class Client(Stored):
+    name: str
+    foreign_owned: bool | None = None
+    scale: Scale | None = None
+    province: str | None = None
+    business: str | None = None
+    archived: bool = False
+    codes: tuple[HeldCode, ...] = ()
+
+    @property
+    def holdings(self) -> list[str]:
+        return sorted({key for held in self.codes for key in (held.key, str(held.edition))})
+
+    def as_company(self) -> Company:
+        codes = tuple(GivenCode(held.code, "", held.edition, held.role) for held in self.codes)
+        profile = Profile(self.foreign_owned, self.scale, self.province, self.business)
+        return Company(codes, profile, self.name)
+
+
+def holding_key(code: str, edition: Edition) -> str:
+    return f"{edition}:{code}"
+
+
+@lru_cache(maxsize=1024)
+def name_key(name: str) -> str:
+    """Equal for one name in any case, punctuation or spacing, and for "Contoh, PT"."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    words = re.findall(r"[^\W_]+", plain)
+    if len(words) > 1 and words[-1] in LEGAL_FORMS and words[0] not in LEGAL_FORMS:
+        words.insert(0, words.pop())
+    return "".join(words)

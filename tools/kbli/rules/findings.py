@@ -1,0 +1,96 @@
+"""What an audit reports: a line for each given code, and findings about them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from tools.kbli.catalogue import Entry
+from tools.kbli.company import GivenCode
+from tools.language import Language
+
+Severity = Literal["blocks", "review", "note"]
+SEVERITIES: tuple[Severity, ...] = ("blocks", "review", "note")
+
+Kind = Literal[
+    "unknown_code", "not_five_digits", "duplicate", "wrong_edition", "title_mismatch",
+    "edition_inferred", "retired", "reused_number", "narrowed", "split",
+    "wholesale_retail", "single_purpose", "limited_purpose",
+    "closed", "foreign_cap", "reserved_for_msme", "partnership", "other_requirements", "regional",
+    "risk", "risk_unknown", "scale_unavailable", "investment",
+    "unrelated", "missing_activity", "not_checked", "unclear_input",
+]  # fmt: skip
+
+Change = Literal["unchanged", "renumbered", "merged", "split", "reused"]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Kind
+    severity: Severity
+    codes: tuple[str, ...]
+    message: str
+    action: str = ""
+    basis: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    given: GivenCode
+    entry: Entry | None
+    """None when neither edition has the number."""
+    assumed: bool = False
+    """Both editions have the number and nothing tells which is meant, so it is read as 2025."""
+    change: Change | None = None
+    """What the 2025 edition did to it; only for a five-digit 2020 code."""
+    options: tuple[Entry, ...] = ()
+    """The 2025 codes that it is or may become, the likeliest first if `ranked`."""
+    brokerage: tuple[Entry, ...] = ()
+    """Heirs that only a middleman in this business would need."""
+    ranked: bool = False
+
+    @property
+    def code(self) -> str:
+        return self.given.code
+
+    @property
+    def successors(self) -> tuple[Entry, ...]:
+        return self.options + self.brokerage if self.change else ()
+
+    @property
+    def sole_heir(self) -> Entry | None:
+        """The 2025 code, when no person has to choose it."""
+        self_linked = self.change == "reused" and any(o.code == self.code for o in self.options)
+        return self.options[0] if len(self.options) == 1 and not self_linked else None
+
+    def name_as(self, option: Entry, say: Language) -> str:
+        """How a finding about one of the options names this line."""
+        if len(self.options) > 1:
+            return say(
+                f"{self.code} (if it becomes {option.code})",
+                f"{self.code} (jika menjadi {option.code})",
+            )
+        return self.code if option.code == self.code else f"{self.code} (→ {option.code})"
+
+
+def change_name(change: Change, say: Language) -> str:
+    indonesian = {
+        "unchanged": "tetap",
+        "renumbered": "ganti nomor",
+        "merged": "digabung",
+        "split": "dipecah",
+        "reused": "nomor dipakai ulang",
+    }
+    return say(change, indonesian[change])
+
+
+def codes_of(lines: Iterable[Line]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(line.code for line in lines))
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    every = list(items)
+    return ", ".join(every[:most]) + (f" (+{len(every) - most})" if len(every) > most else "")
+
+
+def titled(entry: Entry) -> str:
+    return f"{entry.code} {entry.title}"
