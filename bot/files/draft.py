@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.files.document import Document, Line, Row
-from bot.files.names import name_key
+from tools.clients.records import name_key
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.language import Language, shorten
 

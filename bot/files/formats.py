@@ -27,6 +27,9 @@ _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....
 _WEB_PAGE = re.compile(r"\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body|script|meta)", re.I)
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _INVISIBLE = re.compile(r"[\x00-\x08\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+# Some programs save tab-separated text under the name .xls.
+_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".text", ".tab", ".md", ".xls", "")
+_BINARY_SUFFIXES = (".xlsx", ".ods", ".pdf", ".docx")
 _ONE_COLUMN = "\x1f"
 
 
@@ -184,18 +187,22 @@ def _docx(data: bytes) -> Content:
     return Content("document", lines)
 
 
-def _text(data: bytes, suffix: str) -> Content:
+def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    text = str(decoded)
+    if decoded is None or len(re.findall(r"[\x00-\x08]", str(decoded)[:1000])) > 10:
+        raise Refused(Cause.CORRUPT)
+    return str(decoded)
+
+
+def _text(data: bytes, suffix: str) -> Content:
+    if suffix not in _TEXT_SUFFIXES + _BINARY_SUFFIXES:
+        raise Refused(Cause.WEB_PAGE if suffix.startswith(".htm") else Cause.UNSUPPORTED)
+    text = decode(data)
     if _WEB_PAGE.match(text[:2000]):
         raise Refused(Cause.WEB_PAGE)
-    if text.strip() and suffix in (".xlsx", ".ods", ".pdf", ".docx"):
-        raise Refused(Cause.CORRUPT)
-    if suffix not in (".csv", ".tsv", ".txt", ".text", ".tab", ".md", ".xls", ".xlsx", ""):
-        raise Refused(Cause.UNSUPPORTED if text.strip() else Cause.EMPTY)
-    if decoded is None or len(re.findall(r"[\x00-\x08]", text[:1000])) > 10:
+    if text.strip() and suffix in _BINARY_SUFFIXES:
         raise Refused(Cause.CORRUPT)
     declared = re.match(r'"?sep=(.)"?[,;]*(\r\n?|\n)', text, re.I)
     table = text[declared.end() :] if declared else text

@@ -1,7 +1,6 @@
 """Company names in files."""
 
 import re
-from functools import lru_cache
 
 _FORM = r"(?:PT|CV|UD|PD|Fa|Firma|Koperasi|Yayasan|Perum)"
 _WORD = r"(?!KBLI\b|NIB\b|NPWP\b|PMA\b|PMDN\b|Jln?\b|\S*\d{4})(?:[A-Z0-9][\w'’&-]*|&)"
@@ -34,15 +33,6 @@ def mentioned_name(text: str) -> str:
 
 def has_legal_form(name: str) -> bool:
     return bool(_HAS_FORM.search(name))
-
-
-@lru_cache(maxsize=1024)
-def name_key(name: str) -> str:
-    """The same for "PT. Maju Jaya" and "MAJU JAYA, PT", but not for "CV Maju Jaya"."""
-    words = re.findall(r"[^\W_]+", name.casefold())
-    if words[-1:] in (["pt"], ["cv"]):
-        words.insert(0, words.pop())
-    return "".join(words)
 
 
 def _first(pattern: re.Pattern[str], text: str) -> str:

@@ -1,9 +1,13 @@
 """Reads an uploaded file into companies and rows, or says why it cannot."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import dropwhile, zip_longest
+
 from bot.files.cells import CellReader, words_of
-from bot.files.document import MAX_ROWS, Document, Line, Upload
+from bot.files.document import MAX_BYTES, MAX_ROWS, Document, Line, Upload
 from bot.files.draft import Draft
-from bot.files.formats import open_upload
+from bot.files.formats import decode, open_upload
 from bot.files.headers import header_kind, is_header
 from bot.files.prose import read_prose
 from bot.files.refusals import Cause, Refused
@@ -14,8 +18,34 @@ from tools.language import Language, UserError, shorten
 
 def read_upload(upload: Upload, catalogue: Catalogue, say: Language) -> Document:
     """Synchronous and heavy on the CPU: call it in a worker process."""
-    try:
+    with _naming(upload):
         return _read(upload, CellReader(catalogue, say), Draft(say))
+
+
+def read_lines(upload: Upload) -> list[str]:
+    """The non-empty lines of a text file."""
+    with _naming(upload):
+        if len(upload.data) > MAX_BYTES:
+            raise Refused(Cause.BYTES)
+        lines = [line.strip() for line in decode(upload.data).splitlines() if line.strip()]
+        if len(lines) > MAX_ROWS:
+            raise Refused(Cause.ROWS)
+        return lines
+
+
+def read_table(upload: Upload) -> list[dict[str, str]]:
+    """A sheet whose columns we fix by name. Title rows above the header are passed over."""
+    with _naming(upload):
+        lines = dropwhile(lambda line: len(line.filled) < 2, open_upload(upload).lines)
+    header = next(lines, None)
+    names = [cell.lower() for cell in header.cells] if header else []
+    return [dict(zip_longest(names, line.cells, fillvalue="")) for line in lines]
+
+
+@contextmanager
+def _naming(upload: Upload) -> Iterator[None]:
+    try:
+        yield
     except Refused as refusal:
         english, indonesian = refusal.cause.value
         name = shorten(upload.name, 80)

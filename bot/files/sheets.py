@@ -9,9 +9,10 @@ from bot.files.columns import Column, cell_at, lay_out
 from bot.files.document import Line
 from bot.files.draft import Draft
 from bot.files.headers import Kind, header_kind, header_words, is_header, is_label, read_role
-from bot.files.names import has_legal_form, labelled_name, leading_name, mentioned_name, name_key
+from bot.files.names import has_legal_form, labelled_name, leading_name, mentioned_name
 from bot.files.prose import read_prose
 from bot.files.tables import Table, cut_into_tables, is_form, refuse_clients_side_by_side
+from tools.clients.records import name_key
 from tools.kbli.catalogue import Edition
 from tools.kbli.codes import EDITIONS, stated_edition
 from tools.kbli.company import GivenCode, Profile

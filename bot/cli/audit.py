@@ -1,0 +1,70 @@
+"""`kbli-bot audit`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic_core import to_json
+
+from bot.cli.session import read_file, session
+from bot.commands.lists import read_list
+from bot.files.reader import read_upload
+from bot.files.review import Stated, audit_document
+from tools.kbli.codes import EDITIONS
+from tools.kbli.company import Profile
+from tools.kbli.rules.audit import Audit, coverage
+from tools.kbli.rules.audit import audit as audit_company
+from tools.kbli.rules.findings import change_name
+from tools.language import Language, UserError, shorten
+
+
+async def audit(
+    codes: str,
+    files: Sequence[Path],
+    year: str | None,
+    profile: Profile,
+    say: Language,
+    as_json: bool,
+) -> None:
+    company = read_list(codes)
+    if codes and company is None:
+        raise UserError(
+            f"Not a list of codes: {shorten(codes, 60)!r}. Describe the company with --business."
+        )
+    if not (company or files):
+        raise UserError("Give codes, or --file.")
+    async with session() as app:
+        knowledge = await app.library.current()
+    stated = Stated(EDITIONS.get(year or ""), profile)
+    audits = [audit_company(stated.apply(company), knowledge, say)] if company else []
+    for file in files:
+        document = read_upload(read_file(file), knowledge.catalogue, say)
+        if not document.companies:
+            raise UserError(
+                " ".join([f"No KBLI codes were found in {file.name}.", *document.doubts[:2]])
+            )
+        unread = (row for row in document.rows if row.use in ("skipped", "description"))
+        for line in (
+            *document.doubts,
+            *(f"Row {r.number}: {r.remark or 'no code'}" for r in unread),
+        ):
+            print(f"{file.name}: {line}", file=sys.stderr)
+        audits += audit_document(document, stated, knowledge, say)
+    for result in audits:
+        print(to_json(result.as_json()).decode() if as_json else _as_text(result, say))
+
+
+def _as_text(result: Audit, say: Language) -> str:
+    lines = [f"== {result.name}"] if result.name else []
+    for line in result.lines:
+        entry = f"({line.entry.edition}) {line.entry.title}" if line.entry else "?"
+        heirs = ", ".join(option.code for option in line.options)
+        becomes = f" -> {heirs} ({change_name(line.change, say)})" if line.change else ""
+        lines.append(f"{line.code} {entry}{becomes}")
+    for finding in result.findings:
+        lines += [
+            "",
+            f"[{finding.severity}] {finding.message}",
+            f"  {finding.action} ({finding.basis})",
+        ]
+    return "\n".join([*lines, "", coverage(result.profile, say), ""])

@@ -1,0 +1,108 @@
+"""`kbli-bot doctor`: checks each part of the set-up, and says how to fix it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from bot.agent.model import ModelError, Prompt, Said
+from bot.agent.prices import PRICES
+from bot.app import App, open_app
+from bot.settings import Settings, load_settings
+from bot.slack.api import check_app_token, open_slack
+from bot.slack.manifest import SCOPES
+from tools.language import UserError
+from tools.registry import TOOLS
+
+_STALE_AFTER_DAYS = 180
+
+
+@dataclass(frozen=True)
+class Check:
+    state: Literal["ok", "warn", "FAIL"]
+    subject: str
+    line: str
+
+
+async def doctor() -> None:
+    settings, failed = load_settings(), []
+    for checks in (_slack(settings), _app(settings)):
+        async for check in checks:
+            print(f"{check.state:4}  {check.subject}: {check.line}")
+            failed += [check.subject] if check.state == "FAIL" else []
+    if failed:
+        raise UserError(f"To fix: {', '.join(failed)}.")
+
+
+async def _slack(settings: Settings) -> AsyncIterator[Check]:
+    if not (settings.slack_bot_token or settings.slack_app_token or settings.slack_signing_secret):
+        yield Check("warn", "Slack", "Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN to use it in Slack.")
+        return
+    try:
+        async with open_slack(settings) as slack:
+            yield Check("ok", "Slack", f"SLACK_BOT_TOKEN works, as {slack.identity.user_id}.")
+            if slack.identity.scopes is None:
+                yield Check(
+                    "warn", "scopes", "Slack did not list them. Compare with kbli-bot manifest."
+                )
+            elif missing := ", ".join(sorted(set(SCOPES) - slack.identity.scopes)):
+                yield Check("FAIL", "scopes", f"Add {missing}, then reinstall the app.")
+            else:
+                yield Check("ok", "scopes", "All granted.")
+            if settings.slack_app_token:
+                await check_app_token(slack, settings.slack_app_token.get_secret_value())
+                yield Check("ok", "Socket Mode", "SLACK_APP_TOKEN works.")
+    except UserError as error:
+        yield Check("FAIL", "Slack", str(error))
+
+
+async def _app(settings: Settings) -> AsyncIterator[Check]:
+    try:
+        async with open_app(settings, with_model=True) as app:
+            where = (
+                "DATABASE_URL"
+                if settings.database_url
+                else f"embedded, in {settings.kbli_data_dir}"
+            )
+            yield Check("ok", "database", f"Reachable and migrated ({where}).")
+            for checks in (_data(app), _models(app)):
+                async for check in checks:
+                    yield check
+    except UserError as error:
+        yield Check("FAIL", "database", str(error))
+
+
+async def _data(app: App) -> AsyncIterator[Check]:
+    try:
+        await app.library.ensure_catalogue(app.settings.kbli_source)
+        yield Check("ok", "catalogue", "Both editions and the conversion table are loaded.")
+    except UserError as error:
+        yield Check("FAIL", "catalogue", f"{error} Then run kbli-bot catalogue.")
+    for table in (await app.library.current()).facts.tables.values():
+        age = (date.today() - table.as_of).days
+        line = f"As of {table.as_of}, {age} days old."
+        if age > _STALE_AFTER_DAYS:
+            yield Check("warn", table.kind, f"{line} Load a newer table with kbli-bot facts load.")
+        else:
+            yield Check("ok", table.kind, line)
+
+
+async def _models(app: App) -> AsyncIterator[Check]:
+    if app.model is None:
+        yield Check(
+            "warn", "model", "Set OPENAI_API_KEY. Until then, answers come from search alone."
+        )
+    for model in filter(None, (app.model, app.lookup_model)):
+        # Only a real request with our tools shows that the model, the API and the credit all work.
+        prompt = Prompt("Reply with one word.", TOOLS, [Said("user", "Ready?")])
+        try:
+            await asyncio.wait_for(model.respond(prompt), min(app.settings.kbli_turn_deadline, 30))
+            yield Check("ok", "model", f"{model.name} answers.")
+        except (ModelError, TimeoutError) as error:
+            yield Check("FAIL", "model", f"{model.name}: {str(error) or 'no answer in time'}.")
+        if model.name not in PRICES and app.settings.kbli_input_price is None:
+            fix = "Set KBLI_INPUT_PRICE and KBLI_OUTPUT_PRICE"
+            yield Check(
+                "warn", "price", f"{model.name} is counted as the dearest known model. {fix}."
+            )

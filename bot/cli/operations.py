@@ -1,0 +1,80 @@
+"""The operator's subcommands."""
+
+import asyncio
+import json
+import signal
+from datetime import date
+from pathlib import Path
+
+from pydantic_core import to_json
+
+from bot.cli.drawing import draw
+from bot.cli.session import read_file, session
+from bot.files.reader import read_table
+from bot.scene import COMPLETE_ENDINGS
+from bot.settings import load_settings
+from bot.slack.views.stats import stats_view
+from db import clients, turns, usage
+from tools.clients.records import Client
+from tools.kbli.facts import FactTable, TableKind
+from tools.language import UserError
+
+
+async def serve() -> None:
+    from bot.server import serving
+
+    stop = asyncio.Event()
+    async with serving(load_settings()):
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await stop.wait()
+
+
+async def export_clients(as_json: bool) -> None:
+    async with session(with_catalogue=False) as app:
+        rows = await clients.everyone(app.db)
+    for row in rows:
+        if as_json:
+            print(
+                json.dumps({"version": row.version, **json.loads(row.record)}, ensure_ascii=False)
+            )
+            continue
+        client = Client.model_validate_json(row.record)
+        codes = ", ".join(f"{held.code} ({held.edition})" for held in client.codes)
+        print(f"{client.name}\tv{row.version}{' archived' if client.archived else ''}\t{codes}")
+
+
+async def catalogue(reload: bool) -> None:
+    async with session(with_catalogue=False) as app:
+        load = app.library.load_catalogue if reload else app.library.ensure_catalogue
+        await load(app.settings.kbli_source)
+        knowledge = await app.library.current()
+    old, new = knowledge.catalogue.leaves(2020), knowledge.catalogue.leaves(2025)
+    pairs = sum(len(knowledge.catalogue.heirs(entry.code)) for entry in old)
+    print(f"KBLI 2025: {len(new):,} codes\nKBLI 2020: {len(old):,} codes\nConversions: {pairs:,}")
+    print(f"Precedents: {len(knowledge.precedents):,}")
+    for table in knowledge.facts.tables.values():
+        print(f"{table.kind}: {len(table.rows):,} rows as of {table.as_of} ({table.source})")
+
+
+async def load_facts(kind: TableKind, file: Path, as_of: date, source: str) -> None:
+    if as_of > date.today():
+        raise UserError(f"--as-of {as_of} is in the future.")
+    table = FactTable(kind, source, as_of, read_table(read_file(file)))
+    async with session() as app:
+        await app.library.load_facts(table)
+    print(f"Loaded {len(table.rows):,} rows of {kind}, as of {as_of}.")
+
+
+async def stats(days: int) -> None:
+    async with session(with_catalogue=False) as app:
+        figures = await usage.stats(app.db, days, COMPLETE_ENDINGS)
+    draw(stats_view(figures, app.settings.kbli_language))
+
+
+async def trace(turn_id: int) -> None:
+    async with session(with_catalogue=False) as app:
+        row = await turns.get(app.db, turn_id)
+    if row is None:
+        raise UserError(f"There is no turn {turn_id}.")
+    print(to_json(row._asdict(), indent=2).decode())

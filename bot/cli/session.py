@@ -1,0 +1,36 @@
+"""What the subcommands share: an open app with its catalogue, and reading local files."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from bot.app import App, open_app
+from bot.files.document import MAX_BYTES, Upload
+from bot.settings import load_settings
+from db.engine import UNAVAILABLE
+from tools.language import UserError
+
+
+@asynccontextmanager
+async def session(*, with_model: bool = False, with_catalogue: bool = True) -> AsyncIterator[App]:
+    async with open_app(load_settings(), with_model=with_model) as app:
+        try:
+            if with_catalogue:
+                await _try_catalogue(app)
+            yield app
+        except UNAVAILABLE as error:
+            raise UserError("The connection to Postgres was lost. Try again.") from error
+
+
+def read_file(path: Path) -> Upload:
+    with path.open("rb") as file:
+        # One byte past the limit is enough for the reader to refuse it.
+        return Upload(path.name, file.read(MAX_BYTES + 1))
+
+
+async def _try_catalogue(app: App) -> None:
+    try:
+        await app.library.ensure_catalogue(app.settings.kbli_source)
+    except UserError as error:
+        print(f"{error} Until then, only the glossary is used.", file=sys.stderr)

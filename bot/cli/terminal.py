@@ -1,0 +1,165 @@
+"""The same turns as in Slack, taken in a terminal."""
+
+import getpass
+import html
+import itertools
+import secrets
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from bot.app import App
+from bot.cli.drawing import draw
+from bot.cli.session import read_file, session
+from bot.files import jobs
+from bot.files.document import Upload
+from bot.files.review import Stated
+from bot.reply import Attachment
+from bot.request import TERMINAL, Action, FileRef, Request, storable
+from bot.scene import Scene
+from bot.slack.blocks import texts
+from bot.turn import Outcome, take_turn
+from db import turns
+from db.turns import NewTurn, Turn
+from tools.kbli.codes import EDITIONS
+from tools.language import UserError
+from tools.propose_change import propose
+
+
+class Terminal:
+    """One conversation. It is also the `Surface` of its turns."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._thread = secrets.token_hex(6)
+
+    async def start(self, request: Request) -> Turn:
+        stored = request.model_dump(exclude_defaults=True)
+        key, now = secrets.token_hex(8), Decimal(time.time())
+        new = NewTurn(TERMINAL, self._thread, getpass.getuser(), key, now, True, stored)
+        return await turns.start_local(self._app.db, new)
+
+    async def take(self, request: Request) -> Outcome:
+        turn = await self.start(request)
+        outcome = await take_turn(self._app, turn, self)
+        await turns.finish(self._app.db, turn, **outcome.columns)
+        return outcome
+
+    async def decide(self, proposal_id: str, confirmed: bool) -> None:
+        action = Action(name="confirm" if confirmed else "cancel", value=proposal_id)
+        outcome = await self.take(Request(action=action))
+        draw(outcome.reply.messages[0].blocks[:1])
+
+    def show_working(self) -> None:
+        """The cursor already shows that."""
+
+    async def show_progress(self, line: str) -> None:
+        print(line, file=sys.stderr)
+
+    async def earlier_messages(self, after_ts: str) -> list[Request]:
+        return []
+
+    async def download(self, file: FileRef) -> Upload:
+        return read_file(Path(file.id))
+
+    async def name_of(self, user_id: str) -> str:
+        return user_id
+
+
+async def ask(text: str, files: Sequence[Path], out: Path) -> None:
+    async with session(with_model=True) as app:
+        outcome = await Terminal(app).take(_request(text, files))
+    if outcome.columns["ending"] == "bad_input":
+        line = texts(outcome.reply.messages[0].blocks[0])[0]
+        raise UserError(html.unescape(line).replace("\u200b", ""))
+    _show(outcome, out)
+    if outcome.columns["memory"].proposals:
+        print("\nTo confirm a change, ask for it in kbli-bot chat.", file=sys.stderr)
+
+
+async def chat(out: Path) -> None:
+    async with session(with_model=True) as app:
+        terminal = Terminal(app)
+        print(
+            "Ask away. “help” gives examples, “/file PATH” attaches, Ctrl-D leaves.",
+            file=sys.stderr,
+        )
+        files: list[Path] = []
+        while (line := _read_line("\nkbli> ")) not in (None, "exit", "quit"):
+            if line and line.startswith("/file "):
+                path = Path(line.removeprefix("/file ")).expanduser()
+                files += [path] if path.is_file() else []
+                print(
+                    "Attached. What shall I do with it?"
+                    if path.is_file()
+                    else f"No such file: {path}"
+                )
+            elif line or files:
+                outcome = await terminal.take(_request(line or "", files))
+                files = []
+                _show(outcome, out)
+                for proposal_id in outcome.columns["memory"].proposals:
+                    await terminal.decide(proposal_id, _agrees())
+
+
+async def import_precedents(file: Path, edition: str, yes: bool) -> None:
+    async with session() as app:
+        terminal = Terminal(app)
+        scene = await Scene.load(app, await terminal.start(Request()), terminal)
+        context = scene.context
+        job = jobs.Job([read_file(file)], Stated(EDITIONS[edition]), context.knowledge, context.say)
+        plan = jobs.precedents_plan(job)
+        preview = await propose(plan, context)
+        shown = plan.add_precedents[:10]
+        print("\n".join(f"+ {step.code}  {step.description}" for step in shown))
+        print(
+            "\n".join(
+                [
+                    f"{len(plan.add_precedents):,} to add, {len(plan.remarks):,} left out.",
+                    *plan.remarks,
+                ]
+            )
+        )
+        await terminal.decide(preview.proposal.id, yes or _agrees())
+        await app.library.current()
+
+
+def _request(text: str, files: Sequence[Path]) -> Request:
+    references = [FileRef(id=str(path.resolve()), name=storable(path.name)) for path in files]
+    return Request.typed(text, files=references)
+
+
+def _show(outcome: Outcome, out: Path) -> None:
+    for message in outcome.reply.messages:
+        draw(message.blocks)
+    for attachment in outcome.reply.attachments:
+        print(f"Saved {_save(attachment, out)}")
+
+
+def _save(attachment: Attachment, folder: Path) -> Path:
+    """Never over an existing file."""
+    folder.mkdir(parents=True, exist_ok=True)
+    first = folder / attachment.name
+    numbered = (first.with_stem(f"{first.stem}-{number}") for number in itertools.count(2))
+    path = next(path for path in itertools.chain([first], numbered) if not path.exists())
+    path.write_bytes(attachment.data)
+    return path
+
+
+def _agrees() -> bool:
+    return (_read_line("Confirm? [y/N] ") or "").lower() in ("y", "yes", "ya")
+
+
+def _read_line(prompt: str) -> str | None:
+    # asyncio turns Ctrl-C into a cancellation, which cannot interrupt a blocking read.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return input(prompt).strip()
+    except (EOFError, KeyboardInterrupt):
+        print()
+        return None
+    finally:
+        signal.signal(signal.SIGINT, handler)

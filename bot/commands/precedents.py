@@ -1,0 +1,54 @@
+"""The commands that add, list and withdraw precedents."""
+
+import re
+
+from bot.commands.lists import read_list
+from bot.reply import Rendered
+from bot.scene import Scene
+from bot.slack.blocks import bold, section
+from tools.clients.precedents import plan_remember, plan_withdraw, precedent
+from tools.propose_change import propose
+from tools.tool import Result
+
+_SHOWN = 20
+
+
+async def remember(scene: Scene, description: str, codes: str) -> Result | None:
+    context, company = scene.context, read_list(codes)
+    if company is None or len(company.codes) != 1:
+        return None
+    given = company.codes[0]
+    step = precedent(description, given.code, given.edition, context.knowledge)
+    return await propose(plan_remember([step], context.knowledge), context)
+
+
+async def forget(scene: Scene, wanted: str) -> Result | None:
+    knowledge = scene.context.knowledge
+    numbers = re.findall(r"\d+", wanted) if re.fullmatch(r"[#\d, ]+", wanted) else []
+    described = (each.description.casefold() for each in knowledge.precedents)
+    if not (numbers or wanted.casefold() in described):
+        return None
+    return await propose(plan_withdraw(numbers or [wanted], knowledge), scene.context)
+
+
+async def show(scene: Scene, words: str | None) -> Result:
+    say, page = scene.context.say, scene.page
+    wanted = (words or "").casefold()
+    found = [
+        each
+        for each in reversed(scene.context.knowledge.precedents)
+        if wanted in each.description.casefold() or wanted == each.code
+    ]
+    blocks = section(
+        f"{bold(say('Precedents', 'Preseden'))}: {len(found):,}",
+        *(
+            f"#{each.id} {page.quoted(each.description, 100)} → {bold(each.code)}"
+            for each in found[:_SHOWN]
+        ),
+        page.more(len(found) - _SHOWN),
+        say(
+            "`precedents WORD` filters; `forget NUMBER` withdraws one.",
+            "`preseden KATA` menyaring; `lupakan NOMOR` menarik satu.",
+        ),
+    )
+    return Rendered(blocks)

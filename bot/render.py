@@ -1,0 +1,119 @@
+"""Turns a turn's results into messages and attachments."""
+
+from collections.abc import Sequence
+
+from bot.files import exports
+from bot.reply import Attachment, Block, Message, Mode, Rendered, Reply
+from bot.scene import Scene
+from bot.slack.blocks import actions, button, context, escape, section, split
+from bot.slack.views.audits import audit_view
+from bot.slack.views.choices import answer_view, candidates_view, composition_view
+from bot.slack.views.clients import card_view, history_view, list_view
+from bot.slack.views.codes import comparison_view, detail_view
+from bot.slack.views.page import Page
+from bot.slack.views.previews import preview_view
+from tools.answer import Answer
+from tools.audit_codes import Audited
+from tools.compare_codes import Comparison
+from tools.compose_codes import Composition
+from tools.find_clients import ClientCard, ClientHistory, ClientList
+from tools.get_code import Detail
+from tools.propose_change import Preview
+from tools.search_codes import Candidates
+from tools.tool import Result
+
+
+def one_line(text: str, mode: Mode = "post") -> Message:
+    return Message(blocks=section(escape(text)), mode=mode)
+
+
+async def render(
+    results: Sequence[Result], notices: Sequence[str], page: Page, scene: Scene
+) -> Reply:
+    blocks: list[Block] = []
+    previews: list[Message] = []
+    attachments: list[Attachment] = []
+    for result in results:
+        drawn, files = await _draw(result, page, scene)
+        attachments += files
+        # A decision replaces its whole message, so a preview shares one with nothing.
+        if isinstance(result, Preview):
+            previews.append(Message(blocks=drawn + _missing_catalogue(page)))
+        else:
+            blocks += drawn
+    blocks += context(*map(escape, notices))
+    if any(result.entries() for result in results if not isinstance(result, Preview)):
+        blocks = _with_thumbs(blocks, page) + _footer(page)
+    blocks += _missing_catalogue(page) if blocks else []
+    messages = [Message(blocks=part) for part in split(blocks) if part]
+    return Reply(messages=messages + previews, attachments=attachments)
+
+
+async def _draw(
+    result: Result, page: Page, scene: Scene
+) -> tuple[list[Block], Sequence[Attachment]]:
+    knowledge, say, in_process = page.knowledge, page.say, scene.run_in_process
+    match result:
+        case Rendered():
+            return list(result.blocks), result.attachments
+        case Candidates():
+            return candidates_view(result, page), []
+        case Answer():
+            return answer_view(result, page), []
+        case Composition():
+            return composition_view(result, page), []
+        case Detail():
+            return detail_view(result, page), []
+        case Comparison():
+            return comparison_view(result, page), []
+        case ClientHistory():
+            return history_view(result, page), []
+        case ClientList():
+            return list_view(result, page), []
+        case Audited():
+            blocks, complete = audit_view(result.audit, page)
+            blocks += actions(page.save_button() if result.entries() else None)
+            return blocks, [] if complete else [
+                await in_process(exports.audits, [result.audit], [], say)
+            ]
+        case ClientCard():
+            blocks, complete = card_view(result, page)
+            return blocks, [] if complete else [
+                await in_process(exports.clients, [result.saved.client], [result.audit], say)
+            ]
+        case Preview():
+            blocks, complete = preview_view(result, page)
+            return blocks, [] if complete else [
+                await in_process(exports.plan, result.plan, knowledge, say)
+            ]
+    raise TypeError(f"no view draws {type(result).__name__}")
+
+
+def _with_thumbs(blocks: list[Block], page: Page) -> list[Block]:
+    turn = str(page.turn_id)
+    thumbs = button("👍", "helpful", turn), button("👎", "unhelpful", turn)
+    if blocks[-1]["type"] == "actions":
+        return [*blocks[:-1], *actions(*blocks[-1]["elements"], *thumbs)]
+    return blocks + actions(*thumbs)
+
+
+def _footer(page: Page) -> list[Block]:
+    return context(
+        page.say(
+            "KBLI 2025 unless marked. English names in italics are unofficial.",
+            "KBLI 2025 kecuali ditandai lain.",
+        )
+    )
+
+
+def _missing_catalogue(page: Page) -> list[Block]:
+    if page.knowledge.catalogue.official:
+        return []
+    return context(
+        page.say(
+            "⚠️ The official text and the KBLI 2020 conversion are missing: titles come from our "
+            "unofficial glossary. `kbli-bot doctor` says how to mend this.",
+            "⚠️ Teks resmi dan konversi KBLI 2020 belum tersedia: judul berasal dari glosarium "
+            "tidak resmi. `kbli-bot doctor` menjelaskan perbaikannya.",
+        )
+    )
