@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: install demo test check format pins
+
+install: $(VENV)/.installed
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: install
+	@for question in \
+		"What codes fit a business doing both software development and hardware retail?" \
+		"cari warung sembako" \
+		"compare 46511 47401" \
+		"audit 46511, 47401, 52291 PMA"; \
+	do printf '\n\033[1m$$ kbli-bot ask "%s"\033[0m\n' "$$question"; \
+		$(BIN)/kbli-bot ask "$$question" || exit; \
+	done
+
+test: install
+	$(BIN)/pytest
+
+check: install
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(MAKE) test
+
+format: install
+	$(BIN)/ruff check --fix .
+	$(BIN)/ruff format .
+
+# Pins the newest versions that pyproject.toml allows.
+pins:
+	$(PYTHON) -m venv --clear build/pins
+	build/pins/bin/python -m pip install --quiet '.[dev]'
+	build/pins/bin/python -m pip freeze --exclude kbli-bot > constraints.txt
