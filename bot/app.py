@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from db.embedded import EmbeddedPostgresError, embedded_postgres
+from db.embedded import embedded_postgres
+from db.postgres_binaries import EmbeddedPostgresError
 
 from bot.agent.model import Model
 from bot.files.process import Processes
