@@ -4,13 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 
-from db.embedded import embedded_postgres
-from db.postgres_binaries import EmbeddedPostgresError
-
 from bot.agent.model import Model
 from bot.files.process import Processes
 from bot.settings import Settings
+from db.embedded import embedded_postgres
 from db.engine import Database, DatabaseSetupError
+from db.postgres_binaries import EmbeddedPostgresError
 from tools.kbli.library import Library
 from tools.language import UserError
 

@@ -29,7 +29,9 @@ _POLL_SECONDS = 0.005
 
 def default_data_dir() -> Path:
     # The server's account cannot enter root's home.
-    return Path("/var/lib/kbli-bot") if os.geteuid() == 0 else platformdirs.user_data_path("kbli-bot")
+    return (
+        Path("/var/lib/kbli-bot") if os.geteuid() == 0 else platformdirs.user_data_path("kbli-bot")
+    )
 
 
 @contextmanager

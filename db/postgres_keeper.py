@@ -24,7 +24,9 @@ def main(users_file: str, *command: str) -> None:
 
     threading.Thread(target=stop_when_abandoned, daemon=True).start()
     # A negative status means that it was killed, as by the kernel when memory runs out.
-    while server.wait() < 0 and not abandoned.is_set():
+    # After that, a start can fail until the dead server's backends have gone too.
+    was_killed = server.wait() < 0
+    while was_killed and server.wait() and not abandoned.is_set():
         time.sleep(1)
         server = subprocess.Popen(command)
         if abandoned.is_set():

@@ -30,9 +30,21 @@ class Listeners:
         self._slack = slack
         self._dialogs: set[asyncio.Task[None]] = set()
         self.last_event_at = time.monotonic()
+
+        # Bolt's own version would call Slack from the first listener.
+        async def authorize() -> AuthorizeResult:
+            me = slack.identity
+            return AuthorizeResult(
+                enterprise_id=me.enterprise_id,
+                team_id=me.team_id,
+                bot_user_id=me.user_id,
+                bot_id=me.bot_id,
+                bot_token=slack.web.token,
+            )
+
         self.bolt = AsyncApp(
             client=slack.web,
-            authorize=self._authorize,
+            authorize=authorize,
             signing_secret=signing_secret,
             # By default Bolt acks first, and a crash would lose the event for good.
             process_before_response=True,
@@ -42,16 +54,6 @@ class Listeners:
         self.bolt.event(re.compile(".*"))(self._on_event)
         self.bolt.action(re.compile(".*"))(self._on_click)
         self.bolt.view(re.compile(".*"))(self._on_dialog)
-
-    async def _authorize(self) -> AuthorizeResult:
-        me = self._slack.identity
-        return AuthorizeResult(
-            enterprise_id=me.enterprise_id,
-            team_id=me.team_id,
-            bot_user_id=me.user_id,
-            bot_id=me.bot_id,
-            bot_token=self._slack.web.token,
-        )
 
     async def _on_event(self, body: Body, event: Body) -> None:
         self.last_event_at = time.monotonic()
