@@ -1,0 +1,238 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from tools.kbli.catalogue import Catalogue
+from tools.kbli.company import Company, GivenCode, Profile
+from tools.kbli.facts import Facts, FactTable
+from tools.kbli.glossary import load_glossary
+from tools.kbli.knowledge import Knowledge
+from tools.kbli.rules.audit import audit, coverage
+from tools.kbli.rules.combination import split_into_entities
+from tools.kbli.search.engine import Search
+from tools.language import Language, UserError
+
+
+def check(knowledge, *codes, edition=None, say=Language.EN, **profile):
+    given = tuple(GivenCode(c, edition=edition) if isinstance(c, str) else c for c in codes)
+    return audit(Company(given, Profile(**profile)), knowledge, say)
+
+
+def found(result, kind):
+    return [
+        (finding.severity, finding.codes) for finding in result.findings if finding.kind == kind
+    ]
+
+
+def editions(result):
+    return [line.entry and line.entry.edition for line in result.lines]
+
+
+def test_unusable_and_repeated_codes_are_named(knowledge):
+    result = check(knowledge, "99999", "4651", "62199", "62199")
+    assert found(result, "unknown_code") == [("blocks", ("99999",))]
+    assert found(result, "not_five_digits") == [("blocks", ("4651",))]
+    assert found(result, "duplicate") == [("note", ("62199",))]
+
+
+def test_a_reused_number_with_no_evidence_is_read_as_2025_with_both_meanings(knowledge):
+    result = check(knowledge, "52291")
+    assert editions(result) == [2025]
+    (finding,) = [f for f in result.findings if f.kind == "reused_number"]
+    assert "Jasa ekspedisi muatan" in finding.message
+    assert "Kiriman aneka moda" in finding.message
+
+
+def test_a_stated_2025_number_raises_no_doubt(knowledge):
+    assert not found(check(knowledge, "52291", edition=2025), "reused_number")
+
+
+def test_a_narrowed_number_shows_its_wider_old_meaning(knowledge):
+    assert found(check(knowledge, "68111"), "narrowed") == [("note", ("68111",))]
+    assert not found(check(knowledge, "56101"), "narrowed")
+
+
+@pytest.mark.parametrize(
+    ("codes", "expected"),
+    [
+        (["52291", "62019"], [2020, 2020]),
+        (["52291", "62199"], [2025, 2025]),
+        ([GivenCode("52291", "JASA EKSPEDISI MUATAN"), "46511"], [2020, 2020]),
+        ([GivenCode("52291", "freight forwarding")], [2020]),
+        (["52291", "62019", "47401"], [2025, 2020, 2025]),
+    ],
+)
+def test_the_edition_is_inferred_and_said(knowledge, codes, expected):
+    result = check(knowledge, *codes)
+    assert editions(result) == expected
+    assert found(result, "edition_inferred")
+
+
+def test_a_title_that_contradicts_the_stated_edition_is_flagged(knowledge):
+    result = check(knowledge, GivenCode("52291", "Jasa ekspedisi muatan", 2025))
+    assert found(result, "title_mismatch") == [("review", ("52291",))]
+
+
+def test_a_retired_number_blocks_a_list_said_to_be_2025(knowledge):
+    assert found(check(knowledge, "62019", edition=2025), "retired") == [("blocks", ("62019",))]
+
+
+def test_heirs_are_ranked_by_the_business(knowledge):
+    (line,) = check(knowledge, "68111", edition=2020, business="menyewakan ruang kantor").lines
+    assert line.successors[0].code == "68127"
+    assert len(line.successors) == 3
+
+
+def test_a_restaurant_does_not_inherit_the_brokerage_but_a_platform_does(knowledge):
+    restaurant, platform = check(knowledge, "56101", "63122", edition=2020).lines
+    assert [[e.code for e in part] for part in (restaurant.options, restaurant.brokerage)] == [
+        ["56101"],
+        ["56400"],
+    ]
+    assert len(platform.options) == 3
+
+
+def test_a_number_linked_to_itself_with_a_new_meaning_is_not_converted_silently(knowledge):
+    result = check(knowledge, "58120", edition=2020)
+    assert found(result, "reused_number")
+    assert result.lines[0].sole_heir is None
+
+
+@pytest.mark.parametrize(
+    ("codes", "edition", "severity"),
+    [
+        (["46511", "47401"], None, "blocks"),
+        (["45101", "47711"], 2020, "blocks"),
+        (["46511", "47901"], None, "review"),
+        (["46100", "47401"], None, "review"),
+        (["46511", "46491"], None, None),
+        (["63122"], 2020, None),
+    ],
+)
+def test_wholesale_with_retail(knowledge, codes, edition, severity):
+    expected = [(severity, tuple(codes))] if severity else []
+    assert found(check(knowledge, *codes, edition=edition), "wholesale_retail") == expected
+
+
+def test_single_purpose_is_judged_on_what_the_list_becomes(knowledge):
+    assert found(check(knowledge, "52291", "46511", edition=2020), "single_purpose") == [
+        ("review", ("52291", "46511"))
+    ]
+    assert not found(check(knowledge, "52291", "46511", edition=2025), "single_purpose")
+    assert not found(check(knowledge, "52311"), "single_purpose")
+
+
+def test_entities_keep_conflicting_codes_apart(knowledge):
+    entries = [knowledge.require(code) for code in ("46511", "47401", "62199", "52311")]
+    split = split_into_entities(entries, knowledge.facts)
+    assert [[e.code for e in part] for part in split] == [["46511", "62199"], ["47401"], ["52311"]]
+
+
+def test_ownership_rules_bind_only_a_foreign_owned_company(knowledge):
+    codes = ("53200", "55203", "11010")
+    foreign, local = (check(knowledge, *codes, foreign_owned=each) for each in (True, False))
+    assert found(foreign, "foreign_cap") == [("review", ("53200",))]
+    assert found(foreign, "reserved_for_msme") == [("review", ("55203",))]
+    assert found(foreign, "scale_unavailable") == [("review", ("55203",))]
+    assert found(foreign, "closed") == found(local, "closed") == [("blocks", ("11010",))]
+    assert not found(local, "foreign_cap") + found(local, "reserved_for_msme")
+    assert local.investment_units is None
+
+
+@pytest.mark.parametrize(
+    ("profile", "expected"),
+    [
+        ({"province": "Bali"}, ["review"]),
+        ({"province": "Canggu"}, ["review"]),
+        ({"business": "a cafe in Ubud"}, ["review"]),
+        ({"province": "Jakarta"}, []),
+        ({}, ["note"]),
+    ],
+)
+def test_the_bali_closure(knowledge, profile, expected):
+    result = check(knowledge, "56303", foreign_owned=True, **profile)
+    assert [severity for severity, _ in found(result, "regional")] == expected
+
+
+@pytest.mark.parametrize(
+    ("codes", "units"),
+    [
+        ("46491 46499", 1),
+        ("46491 46499 46511", 2),
+        ("56101 56301", 1),
+        ("56101 56400", 2),
+        ("41011 41012", 1),
+        ("10761 62199 99999", 2),
+    ],
+)
+def test_investment_units(knowledge, codes, units):
+    result = check(knowledge, *codes.split(), foreign_owned=True)
+    assert result.investment_units == units
+    assert any(f"Rp {units * 10} billion" in finding.message for finding in result.findings)
+
+
+def test_risk_is_by_scope_and_scale_and_unknown_is_said(knowledge):
+    maize, letting = check(knowledge, "01111", "68112", scale="micro").findings[-2:]
+    assert "Perbenihan jagung: micro – medium-low" in maize.message
+    assert "Budi daya jagung: micro – low" in maize.message
+    assert "2026-09-30" in maize.basis
+    assert letting.kind == "risk_unknown"
+
+
+def test_the_list_is_diffed_against_the_business(official):
+    result = check(official, "56101", "07101", business="We run a restaurant and a laundry")
+    assert found(result, "unrelated") == [("review", ("07101",))]
+    assert [codes[0] for _, codes in found(result, "missing_activity")] == ["96100"]
+
+
+def test_coverage_says_what_was_not_checked():
+    assert "Not covered: fit with the business" in coverage(Profile(), Language.EN)
+    assert "Not covered: live OSS" in coverage(Profile(True, business="x"), Language.EN)
+
+
+def test_without_the_official_files_a_2020_number_is_not_read_as_2025():
+    catalogue = Catalogue([], [], load_glossary())
+    result = check(Knowledge(catalogue, Facts(), Search(catalogue)), "52291", edition=2020)
+    assert editions(result) == [None]
+    assert [finding.kind for finding in result.findings] == ["not_checked"]
+
+
+def test_a_newer_table_replaces_the_shipped_one(knowledge):
+    row = {
+        "code": "68112",
+        "scope": "Seluruh",
+        "mikro": "T",
+        "kecil": "",
+        "menengah": "",
+        "besar": "",
+    }
+    facts = Facts([FactTable("risk_levels", "test", date(2026, 12, 1), [row])])
+    (finding,) = check(replace(knowledge, facts=facts), "68112", scale="micro").findings
+    assert "high risk" in finding.message
+    assert "2026-12-01" in finding.basis
+    with pytest.raises(UserError, match="row 1 of risk_levels, mikro 'X'"):
+        Facts([FactTable("risk_levels", "test", date(2026, 12, 1), [row | {"mikro": "X"}])])
+
+
+@pytest.mark.parametrize("say", Language)
+def test_every_old_code_converts_with_a_basis_for_each_finding(official, say):
+    results = [
+        check(official, entry.code, edition=2020, foreign_owned=True, say=say)
+        for entry in official.catalogue.leaves(2020)
+    ]
+    assert len(results) == 1789
+    assert all(result.lines[0].options for result in results)
+    assert sum(len(result.lines[0].successors) for result in results) == 2560
+    assert all(f.basis and f.message for result in results for f in result.findings)
+    counts = [sum(bool(found(r, kind)) for r in results) for kind in ("retired", "split")]
+    assert counts == [735, 328]
+    assert sum(bool(found(result, "reused_number")) for result in results) == 146 + 3
+
+
+def test_restrictions_are_keyed_by_meaning_not_by_the_conversion_table(official):
+    assert found(check(official, "58120", edition=2025, foreign_owned=True), "foreign_cap")
+    assert not found(check(official, "58130", edition=2025, foreign_owned=True), "foreign_cap")
+    assert not found(check(official, "55101", foreign_owned=True), "reserved_for_msme")
+    facts = official.facts
+    assert all(official.catalogue.get(c) for c in (*facts.risks, *facts.restrictions) if c)
