@@ -45,7 +45,12 @@ class Database:
             pool_timeout=10,
             hide_parameters=True,
             json_serializer=_storable_json,
-            connect_args={"connect_timeout": 5, "tcp_user_timeout": 15_000},
+            # A plan prepared while the turns table was small would go on scanning all of it.
+            connect_args={
+                "connect_timeout": 5,
+                "tcp_user_timeout": 15_000,
+                "prepare_threshold": None,
+            },
         )
 
     async def run(

@@ -107,7 +107,7 @@ turns = Table(
     Index("turns_by_thread", "channel", "thread", "id"),
     Index("turns_by_age", "created_at"),
     # Partial, so that claiming never touches finished turns.
-    Index("turns_unfinished", "id", postgresql_where=text("state <> 'done'")),
+    Index("turns_unfinished", "id", postgresql_where=text("state IN ('queued', 'running')")),
     Index(
         "turns_one_running_per_thread",
         "channel",

@@ -57,15 +57,16 @@ _ENQUEUE = text(f"""
     SELECT pg_notify('{NEW_TURN_CHANNEL}', '') FROM added
 """).bindparams(bindparam("request", type_=JSONB))
 
-# MATERIALIZED pins the plan to the partial index, however many finished turns there are.
+# The states are spelt as in the partial index, so that finished turns are never read.
 # A thread's head is its running turn, even if an earlier message arrived late; else its earliest.
 _CLAIM = text("""
     WITH heads AS MATERIALIZED (
-        SELECT DISTINCT ON (channel, thread) id FROM turns WHERE state <> 'done'
+        SELECT DISTINCT ON (channel, thread) id FROM turns WHERE state IN ('queued', 'running')
         ORDER BY channel, thread, state = 'running' DESC, sent_at, id),
     picked AS MATERIALIZED (
         SELECT id FROM turns
-        WHERE id = ANY(ARRAY(SELECT id FROM heads)) AND state <> 'done' AND available_at <= now()
+        WHERE id = ANY(ARRAY(SELECT id FROM heads))
+          AND state <> 'done' AND available_at <= now()
         ORDER BY id LIMIT :limit
         FOR UPDATE SKIP LOCKED)
     UPDATE turns SET state = 'running', attempt = attempt + 1, available_at = now() + :lease

@@ -161,7 +161,7 @@ def upgrade() -> None:
         "turns",
         ["id"],
         unique=False,
-        postgresql_where=sa.text("state <> 'done'"),
+        postgresql_where=sa.text("state IN ('queued', 'running')"),
     )
     op.create_table(
         "client_history",
