@@ -6,8 +6,9 @@ from functools import lru_cache
 
 _SUBJECT = r"(?:Kelompok|Subgolongan|Golongan(?: pokok)?|Kategori|Kegiatan) ini"
 _OPENING = re.compile(
-    rf"{_SUBJECT} (?:juga )?(?P<negated>tidak )?(?:juga )?(?:mencakup|meliputi)(?: juga)?:?"
-    r"|(?<=\. )(?P<bare>Tidak (?:termasuk|mencakup))",
+    r"(?=[ksgt][euoai][lbtgd])"  # Adds nothing to the meaning, but makes the scan much faster.
+    rf"(?:{_SUBJECT} (?:juga )?(?P<negated>tidak )?(?:juga )?(?:mencakup|meliputi)(?: juga)?:?"
+    r"|(?<=\. )(?P<bare>Tidak (?:termasuk|mencakup)))",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"(?:^|[\s:;])-\s|-\s(?=[A-Z])")

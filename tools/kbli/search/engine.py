@@ -1,31 +1,36 @@
-"""Finds codes for a description of a business."""
+"""Finds codes for a description of a business, in English or Indonesian."""
 
 import copy
-import math
-import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
 
 from tools.kbli.catalogue import Catalogue, Edition, Entry
-from tools.kbli.notes import parse_notes
+from tools.kbli.search.corpus import Corpus
+from tools.kbli.search.evidence import best_clause
+from tools.kbli.search.index import Index
+from tools.kbli.search.language import language_of
+from tools.kbli.search.postings import Vector, best_first
+from tools.kbli.search.precedents import Precedent, PrecedentIndex
+from tools.kbli.search.query import Query, read_query
+from tools.kbli.search.splitting import split
+from tools.kbli.search.words import Token, tokenize
 from tools.language import Language
 
-_ENGLISH = frozenset("the a an and of to for we i is in with our my what which good".split())
-_INDONESIAN = frozenset("dan yang di ke untuk kami saya apa dengan dari mau terima kasih".split())
+__all__ = ["Activity", "Hit", "Precedent", "Reading", "Search"]
 
-
-@dataclass(frozen=True)
-class Precedent:
-    id: int
-    description: str
-    code: str
+MOST_ACTIVITIES = 8
+FEWEST_HITS = 4
+WHOLE_MESSAGE_HITS = 3
 
 
 @dataclass(frozen=True)
 class Hit:
     entry: Entry
     score: float
+    """Comparable only with the other hits of the same query."""
     precedent: Precedent | None = None
 
 
@@ -35,54 +40,133 @@ class Activity:
     hits: Sequence[Hit]
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower())) - _ENGLISH - _INDONESIAN - {"morning"}
+@dataclass(frozen=True)
+class Reading:
+    """A stretch of text, scored against every code of an edition."""
+
+    text: str
+    query: Query
+    index: Index
+    scores: Vector
+    precedents: Mapping[int, Precedent]
+
+    def hits(self, limit: int) -> list[Hit]:
+        return [self.hit(at) for at in best_first(self.scores, limit)]
+
+    def hit(self, at: int) -> Hit:
+        return Hit(self.index.entries[at], float(self.scores[at]), self.precedents.get(at))
+
+    def shares(self) -> Vector:
+        """Each code's score over the best one's; zero where only a cue or a sibling matched."""
+        roots = self.query.telling_roots or [word.root for word in self.query.words]
+        matched = self.index.mentions(roots) > 0
+        matched[list(self.precedents)] = True
+        return self.scores * matched / (self.scores.max() or 1)
 
 
 class Search:
     def __init__(self, catalogue: Catalogue) -> None:
-        self.catalogue = catalogue
-        self._precedents: Sequence[Precedent] = ()
-        self._postings: dict[tuple[str, Edition], dict[Entry, float]] = defaultdict(dict)
-        for entry in catalogue.leaves(2025) + catalogue.leaves(2020):
-            fields = [(entry.description, 1.0), (entry.title, 3.0)]
-            if entry.edition == 2025 and (gloss := catalogue.glossary.get(entry.code)):
-                terms = (*gloss.english_terms, *gloss.indonesian_terms)
-                fields += [(" ".join(terms), 2.0), (f"{gloss.english} {gloss.indonesian}", 3.0)]
-            for text, weight in fields:
-                for word in _words(text):
-                    self._postings[word, entry.edition][entry] = weight
+        corpus = Corpus(catalogue)
+        self._catalogue = catalogue
+        self._vocabulary = corpus.vocabulary
+        editions = [edition for edition in get_args(Edition) if catalogue.leaves(edition)]
+        self._indexes = {edition: Index(catalogue, edition, corpus) for edition in editions}
+        self._precedents = PrecedentIndex((), self._indexes[2025], self._vocabulary)
 
     def with_precedents(self, precedents: Sequence[Precedent]) -> "Search":
+        """Replaces the precedents, and shares everything else."""
         search = copy.copy(self)
-        search._precedents = precedents
+        search._precedents = PrecedentIndex(precedents, self._indexes[2025], self._vocabulary)
         return search
 
     def find(self, query: str, limit: int = 15, edition: Edition = 2025) -> list[Hit]:
-        scores: dict[Entry, float] = defaultdict(float)
-        for word in _words(query):
-            postings = self._postings.get((word, edition), {})
-            for entry, weight in postings.items():
-                scores[entry] += weight * math.log(1 + 1500 / len(postings))
-        hits = [Hit(entry, score) for entry, score in scores.items()]
-        for precedent in self._precedents if edition == 2025 else ():
-            chosen = self.catalogue.get(precedent.code)
-            if chosen and _words(precedent.description) == _words(query):
-                hits = [Hit(chosen, 1000, precedent), *(h for h in hits if h.entry != chosen)]
-        return sorted(hits, key=lambda hit: (-hit.score, hit.entry.code))[:limit]
+        """Five-digit codes, best first; none when the query describes no business."""
+        if edition not in self._indexes:
+            return []
+        return self._read(query, tokenize(query), edition).hits(limit)
 
     def rank(self, query: str, entries: Sequence[Entry]) -> list[Hit]:
-        return [hit for hit in self.find(query, 2000) if hit.entry in entries]
+        """The 2025 entries that match any of the query's activities, best first."""
+        whole, parts = self.read(query)
+        # Each activity's best code comes level with the others', and the whole breaks the tie.
+        shares = np.max([part.shares() for part in parts or [whole]], axis=0) + whole.shares() / 2
+        rests_on = {at: p for reading in (*parts, whole) for at, p in reading.precedents.items()}
+        places = {entry: whole.index.positions.get(entry.code) for entry in entries}
+        hits = [
+            Hit(entry, float(shares[at]), rests_on.get(at))
+            for entry, at in places.items()
+            if at is not None and shares[at] > 0
+        ]
+        return sorted(hits, key=lambda hit: -hit.score)
 
     def evidence(self, entry: Entry, query: str) -> str:
-        clauses = parse_notes(entry.description).covers
-        return max(clauses, key=lambda clause: len(_words(clause) & _words(query)), default="")
+        """The official clause that best supports the match, or else the first."""
+        read = read_query(tokenize(query), self._vocabulary)
+        index = self._indexes[entry.edition]
+        return best_clause(entry, read, self._catalogue, index, self._vocabulary)
 
     def activities(self, message: str, limit: int = 15) -> list[Activity]:
-        hits = self.find(message, limit)
-        return [Activity(message, hits)] if hits else []
+        """`limit` counts distinct codes over all the activities, though each gets a few."""
+        whole, parts = self.read(message)
+        if len(parts) < 2:
+            return [Activity(message, hits)] if (hits := whole.hits(limit)) else []
+        parts = _strongest(parts)
+        chosen = [set(best_first(part.scores, FEWEST_HITS)) for part in parts]
+        # If the split was wrong, the right code is among the whole message's best.
+        overall = [
+            (int(np.argmax([part.scores[at] for part in parts])), at)
+            for at in best_first(whole.scores, limit)
+        ]
+        queues = [
+            [(number, at) for at in best_first(part.scores, limit)[FEWEST_HITS:]]
+            for number, part in enumerate(parts)
+        ]
+        queues.append(overall[WHOLE_MESSAGE_HITS:])
+        in_turn = [pick for depth in range(limit) for queue in queues for pick in queue[depth:][:1]]
+        taken = set().union(*chosen)
+        for number, at in overall[:WHOLE_MESSAGE_HITS] + in_turn:
+            if at not in taken and (len(taken) < limit or (number, at) == overall[0]):
+                chosen[number].add(at)
+                taken.add(at)
+        return [
+            Activity(part.text, sorted(map(part.hit, sorted(places)), key=lambda hit: -hit.score))
+            for part, places in zip(parts, chosen, strict=True)
+        ]
 
     def language(self, text: str) -> Language | None:
-        words = set(re.findall(r"\w+", text.lower()))
-        lead = len(words & _ENGLISH) - len(words & _INDONESIAN)
-        return None if lead == 0 else Language.EN if lead > 0 else Language.ID
+        return language_of(text, self._vocabulary)
+
+    def read(self, message: str) -> tuple[Reading, list[Reading]]:
+        """The message scored as a whole, and by activity: no parts when nothing matches."""
+        tokens = tokenize(message)
+        whole = self._read(message, tokens)
+        clauses = split(tokens, whole.index, self._vocabulary)
+        if len(clauses) < 2:
+            return whole, [whole] if whole.scores.any() else []
+        parts = []
+        for clause in clauses:
+            own = tokens[clause.start : clause.end]
+            parts.append(self._read(message[own[0].start : own[-1].end], own, query=clause.query))
+        return whole, parts
+
+    def _read(
+        self,
+        text: str,
+        tokens: Sequence[Token],
+        edition: Edition = 2025,
+        query: Query | None = None,
+    ) -> Reading:
+        index = self._indexes[edition]
+        query = query or read_query(tokens, self._vocabulary)
+        scores = index.scores(query)
+        if edition == 2020:
+            return Reading(text, query, index, scores, {})
+        return Reading(text, query, index, *self._precedents.weigh_in(tokens, scores))
+
+
+def _strongest(parts: Sequence[Reading]) -> list[Reading]:
+    """In the order written. Of a long message's parts, those that repeat another go first."""
+    by_strength = sorted(range(len(parts)), key=lambda number: -parts[number].scores.max())
+    leaders = {int(parts[number].scores.argmax()): number for number in reversed(by_strength)}
+    kept = [number for number in by_strength if number in leaders.values()][:MOST_ACTIVITIES]
+    return [parts[number] for number in sorted(kept)]

@@ -3,19 +3,33 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from tools.kbli.catalogue import Entry
-from tools.kbli.search.engine import Activity, Search
+from tools.kbli.search.engine import FEWEST_HITS, MOST_ACTIVITIES, Activity, Search
+
+# Each is a held code's score as a share of the best code's, for one activity.
+SUPPORTS = 0.2
+COVERS = 0.5
 
 
 @dataclass(frozen=True)
 class Fit:
     unsupported: Sequence[Entry]
+    """Held codes that nothing in the description supports."""
     uncovered: Sequence[Activity]
+    """Activities that no held code covers."""
 
 
 def check_fit(search: Search, business: str, held: Sequence[Entry]) -> Fit:
-    supported = {hit.entry for hit in search.rank(business, held)}
+    whole, parts = search.read(business)
+    positions = whole.index.positions
+    leaves = [entry for entry in held if entry.code in positions]
+    places = [positions[entry.code] for entry in leaves]
+    shares = [part.shares()[places] for part in parts]
+    support = np.max([whole.shares()[places], *shares], axis=0)
+    uncovered = [p for p, share in zip(parts, shares, strict=True) if not (share >= COVERS).any()]
     return Fit(
-        [entry for entry in held if entry not in supported],
-        [a for a in search.activities(business) if not any(hit.entry in held for hit in a.hits)],
+        [entry for entry, share in zip(leaves, support, strict=True) if share < SUPPORTS],
+        [Activity(part.text, part.hits(FEWEST_HITS)) for part in uncovered[:MOST_ACTIVITIES]],
     )

@@ -1,0 +1,65 @@
+"""Picks the official clause that best supports a match."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from tools.kbli.catalogue import Catalogue, Entry
+from tools.kbli.notes import parse_notes
+from tools.kbli.search.index import Index
+from tools.kbli.search.query import Query
+from tools.kbli.search.vocabulary import Vocabulary
+from tools.kbli.search.words import PhraseReader
+from tools.language import Language
+
+MOST_WORDS = 30
+COGNATE = 0.75
+"""How alike in spelling an English word and its loan must be: "biscuit", "biskuit"."""
+TRANSLATION = 0.3
+"""How alike in the codes that they appear under."""
+
+
+def best_clause(
+    entry: Entry, query: Query, catalogue: Catalogue, index: Index, vocabulary: Vocabulary
+) -> str:
+    own = parse_notes(entry.description).covers
+    parents = catalogue.parents(entry)[::-1]
+    above = [parse_notes(parent.description).covers for parent in parents]
+    # A parent's clauses are about its other children too, unless it has no other.
+    only_child = bool(parents) and len(catalogue.children(parents[0])) == 1
+    clauses = [*own, *above[0]] if only_child else own
+    clauses = clauses or next(filter(None, above), ())
+    if len(clauses) < 2:
+        return clauses[0] if clauses else ""
+    read = PhraseReader()
+    words = [set(read(clause)) for clause in clauses]
+    every = sorted(set().union(*words))
+    support = _support(query, every, entry, index, vocabulary)
+    totals = [
+        sum(max((match[word] for word in clause & match.keys()), default=0) for match in support)
+        for clause in words
+    ]
+    return clauses[totals.index(max(totals))]
+
+
+def _support(
+    query: Query, words: Sequence[str], entry: Entry, index: Index, vocabulary: Vocabulary
+) -> list[Mapping[str, float]]:
+    """For each telling word of the query, the official words that stand for it, with weights."""
+    roots = [vocabulary.root(word) for word in words]
+    place = index.positions.get(entry.code)
+    asked = {word.root: word for word in query.words if word.role == "telling"}
+    profiles = None
+    support: list[Mapping[str, float]] = []
+    for root, word in list(asked.items())[:MOST_WORDS]:
+        likeness = np.array([root == other for other in roots], float)
+        if not likeness.any() and vocabulary.language(word.text) is not Language.ID:
+            # The official text is Indonesian, and the glossary is the only dictionary at hand.
+            profiles = index.profiles(roots, place) if profiles is None else profiles
+            alike = profiles @ index.profiles([root], place)[0]
+            spelled = process.cdist([word.text], words, scorer=fuzz.ratio)[0] / 100
+            likeness = np.maximum(alike * (alike >= TRANSLATION), spelled * (spelled >= COGNATE))
+        weight = word.weight * index.rarity(root)
+        support.append({w: weight * like for w, like in zip(words, likeness, strict=True) if like})
+    return support
