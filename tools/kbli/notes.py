@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-_SUBJECT = r"(?:Kelompok|Subgolongan|Golongan(?: pokok)?|Kategori|Kegiatan) ini"
+# The source misspells "Subgolongan" and "tidak", and sometimes drops or moves the "ini".
+_LEVEL = r"Kelompok|Su[bgd]{2}olongan|Golongan(?: pokok)?|Kategori"
+_SUBJECT = rf"(?:(?:{_LEVEL}|Kegiatan) ini|(?-i:{_LEVEL}))"
 _OPENING = re.compile(
-    r"(?=[ksgt][euoai][lbtgd])"  # Adds nothing to the meaning, but makes the scan much faster.
-    rf"(?:{_SUBJECT} (?:juga )?(?P<negated>tidak )?(?:juga )?(?:mencakup|meliputi)(?: juga)?:?"
+    r"(?=[ksgt][euoai][lbtgd])"  # Adds nothing to the meaning, but makes the scan faster.
+    rf"(?:{_SUBJECT} (?:juga )?(?P<negated>ti?dak (?:ini )?)?(?:juga )?"
+    r"(?:mencakup|meliputi|termasuk(?=:| ?-))(?: juga)?:?"
     r"|(?<=\. )(?P<bare>Tidak (?:termasuk|mencakup)))",
     re.IGNORECASE,
 )
@@ -60,7 +63,7 @@ def _passages(description: str) -> list[tuple[bool, str]]:
 
 def _clauses(passage: str) -> list[str]:
     pieces = (piece for item in _BULLET.split(passage) for piece in _SENTENCE_END.split(item))
-    return [clause for piece in pieces if len(clause := piece.strip(" .;:,")) > 2]
+    return [clause for piece in pieces if len(clause := piece.strip(" .;:,-")) > 2]
 
 
 def _places_elsewhere(clause: str) -> bool:

@@ -1,16 +1,46 @@
 """Every phrase of the catalogue and the glossary, read once for both editions."""
 
+from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.notes import parse_notes
 from tools.kbli.search.vocabulary import Vocabulary
-from tools.kbli.search.words import NEGATED, PhraseReader, exact, load_lexicon, pair
+from tools.kbli.search.words import NEGATED, PAIRED, PhraseReader, exact, load_lexicon
+
+
+class Features:
+    """Numbers the roots, then the words as written, then the pairs of neighbouring roots.
+
+    Pairs are most of them, and as an array they build and unpickle far faster than as strings.
+    """
+
+    def __init__(
+        self, roots: Sequence[str], words: Iterable[str], pairs: NDArray[np.int64]
+    ) -> None:
+        self._singles = {key: column for column, key in enumerate([*roots, *map(exact, words)])}
+        self._roots = len(roots)
+        self._pairs = array("q", pairs.tolist())
+
+    def __len__(self) -> int:
+        return len(self._singles) + len(self._pairs)
+
+    def column(self, key: str) -> int | None:
+        first, is_pair, second = key.partition(PAIRED)
+        if not is_pair:
+            return self._singles.get(key)
+        if first not in self._singles or second not in self._singles:
+            return None
+        low, high = sorted((self._singles[first], self._singles[second]))
+        at = bisect_left(self._pairs, number := low * self._roots + high)
+        return len(self._singles) + at if number in self._pairs[at : at + 1] else None
 
 
 class Corpus:
@@ -31,38 +61,32 @@ class Corpus:
             _count(phrases[text] for text in english), _count(phrases[text] for text in indonesian)
         )
         self.rows = {text: row for row, text in enumerate(phrases)}
-        features, self.matrix = _feature_matrix(list(phrases.values()), self.vocabulary)
-        self.features = {key: column for column, key in enumerate(features)}
+        self._number(list(phrases.values()))
 
         lexicon = load_lexicon()
-        common = {self.vocabulary.root(word) for word in (*lexicon.cues, *lexicon.roles)}
-        self.is_root = np.array([key[0] != "=" and " " not in key for key in self.features])
-        self.is_telling = self.is_root & np.array([key not in common for key in self.features])
+        common = (self.vocabulary.root(word) for word in (*lexicon.cues, *lexicon.roles))
+        self.is_telling = self.is_root.copy()
+        self.is_telling[[c for c in map(self.features.column, common) if c is not None]] = False
 
+    def _number(self, phrases: Sequence[Sequence[str]]) -> None:
+        text = list(chain.from_iterable(phrases))
+        words = {word: number for number, word in enumerate(dict.fromkeys(text))}
+        roots, root_of = np.unique(list(map(self.vocabulary.root, words)), return_inverse=True)
+        word_at = np.array([words[word] for word in text])
+        root_at = root_of[word_at]
+        phrase_at = np.repeat(np.arange(len(phrases)), [len(phrase) for phrase in phrases])
 
-def _feature_matrix(
-    phrases: Sequence[Sequence[str]], vocabulary: Vocabulary
-) -> tuple[list[str], sparse.csr_array]:
-    """The features (roots, then words, then pairs) and which phrase has which."""
-    text = list(chain.from_iterable(phrases))
-    words = {word: number for number, word in enumerate(dict.fromkeys(text))}
-    roots, root_of = np.unique([vocabulary.root(word) for word in words], return_inverse=True)
-    word_at = np.array([words[word] for word in text])
-    root_at = root_of[word_at]
-    phrase_at = np.repeat(np.arange(len(phrases)), [len(phrase) for phrase in phrases])
+        together = phrase_at[:-1] == phrase_at[1:]
+        low, high = np.sort([root_at[:-1][together], root_at[1:][together]], axis=0)
+        pairs, pair_at = np.unique(low * len(roots) + high, return_inverse=True)
+        self.features = Features(roots.tolist(), words, pairs)
+        self.is_root = np.arange(len(self.features)) < len(roots)
 
-    together = phrase_at[:-1] == phrase_at[1:]
-    low, high = np.sort([root_at[:-1][together], root_at[1:][together]], axis=0)
-    pairs, pair_at = np.unique(low * len(roots) + high, return_inverse=True)
-    names = roots.tolist()
-    features = [*names, *map(exact, words)]
-    columns = np.concatenate([root_at, len(roots) + word_at, len(features) + pair_at])
-    features += [pair(names[n // len(names)], names[n % len(names)]) for n in pairs.tolist()]
-    rows = np.concatenate([phrase_at, phrase_at, phrase_at[1:][together]])
-    shape = len(phrases), len(features)
-    matrix = sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
-    matrix.data[:] = 1
-    return features, matrix
+        rows = np.concatenate([phrase_at, phrase_at, phrase_at[1:][together]])
+        columns = np.concatenate([root_at, len(roots) + word_at, len(roots) + len(words) + pair_at])
+        shape = len(phrases), len(self.features)
+        self.matrix = sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+        self.matrix.data[:] = 1
 
 
 def _official_phrases(entry: Entry) -> list[str]:

@@ -49,6 +49,7 @@ class Reading:
     index: Index
     scores: Vector
     precedents: Mapping[int, Precedent]
+    settled: bool = False
 
     def hits(self, limit: int) -> list[Hit]:
         return [self.hit(at) for at in best_first(self.scores, limit)]
@@ -140,7 +141,7 @@ class Search:
         """The message scored as a whole, and by activity: no parts when nothing matches."""
         tokens = tokenize(message)
         whole = self._read(message, tokens)
-        clauses = split(tokens, whole.index, self._vocabulary)
+        clauses = [] if whole.settled else split(tokens, whole.index, self._vocabulary)
         if len(clauses) < 2:
             return whole, [whole] if whole.scores.any() else []
         parts = []
@@ -161,7 +162,8 @@ class Search:
         scores = index.scores(query)
         if edition == 2020:
             return Reading(text, query, index, scores, {})
-        return Reading(text, query, index, *self._precedents.weigh_in(tokens, scores))
+        ruling = self._precedents.weigh_in(tokens, scores)
+        return Reading(text, query, index, ruling.scores, ruling.rests_on, ruling.settled)
 
 
 def _strongest(parts: Sequence[Reading]) -> list[Reading]:

@@ -14,9 +14,9 @@ from tools.kbli.search.words import PhraseReader
 from tools.language import Language
 
 MOST_WORDS = 30
-COGNATE = 0.75
+COGNATE = 0.65
 """How alike in spelling an English word and its loan must be: "biscuit", "biskuit"."""
-TRANSLATION = 0.3
+TRANSLATION = 0.2
 """How alike in the codes that they appear under."""
 
 

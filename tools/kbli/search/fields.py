@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from rapidfuzz import fuzz
 from scipy import sparse
 
 from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.glossary import Gloss
 from tools.kbli.notes import parse_notes
 from tools.kbli.search.corpus import Corpus
-from tools.kbli.search.postings import scale_columns, unit_rows
+from tools.kbli.search.postings import Vector, scale_columns, unit_rows
 
 NAME = 2.0
 TITLE = 1.5
@@ -29,20 +30,22 @@ Cell = tuple[int, str, float]
 """A code's position, a phrase and its weight."""
 
 
-def glosses_of(entry: Entry, catalogue: Catalogue) -> list[Gloss]:
-    """A 2020 code has no gloss of its own, so it speaks through its heirs'."""
+def glossed(entry: Entry, catalogue: Catalogue) -> list[tuple[Gloss, float]]:
+    """A 2020 code has no gloss, so it takes a share of each heir's, by how alike the titles are."""
     heirs = catalogue.heirs(entry.code) if entry.edition == 2020 else [entry]
-    alike = [heir for heir in heirs if not heir.is_brokerage] or heirs
-    return [gloss for heir in alike if (gloss := catalogue.glossary.get(heir.code))]
+    heirs = [heir for heir in heirs if not heir.is_brokerage] or heirs
+    return [
+        (gloss, (1 + fuzz.ratio(entry.title, heir.title) / 100) / 2 / len(heirs) ** 0.5)
+        for heir in heirs
+        if (gloss := catalogue.glossary.get(heir.code))
+    ]
 
 
 def names(entries: Sequence[Entry], catalogue: Catalogue) -> Iterator[Cell]:
     """Phrases that each name the whole activity, or one of its products."""
     for at, entry in enumerate(entries):
         yield at, entry.title, TITLE
-        glosses = glosses_of(entry, catalogue)
-        for gloss in glosses:
-            share = len(glosses) ** -0.5
+        for gloss, share in glossed(entry, catalogue):
             yield at, gloss.english, NAME * share
             yield at, gloss.indonesian, NAME * share
             for term in gloss.english_terms + gloss.indonesian_terms:
@@ -74,7 +77,7 @@ def as_matrix(cells: Iterator[Cell], codes: int, corpus: Corpus) -> sparse.csr_a
 
 
 def borrowed_goods(
-    goods: sparse.csr_array, kinds: Sequence[str], rarity: np.typing.NDArray[np.float64]
+    goods: sparse.csr_array, kinds: Sequence[str], rarity: Vector
 ) -> sparse.csr_array:
     """Lends each code's products to its nearest wholesale code and its nearest retail code.
 

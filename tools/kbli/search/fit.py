@@ -11,6 +11,8 @@ from tools.kbli.search.engine import FEWEST_HITS, MOST_ACTIVITIES, Activity, Sea
 # Each is a held code's score as a share of the best code's, for one activity.
 SUPPORTS = 0.2
 COVERS = 0.5
+CLEAR = 1.3
+"""A part of a description that scores less may be only a remark."""
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,20 @@ class Fit:
 
 
 def check_fit(search: Search, business: str, held: Sequence[Entry]) -> Fit:
+    """Finds no fault when search cannot read the description at all."""
     whole, parts = search.read(business)
+    if not parts:
+        return Fit([], [])
     positions = whole.index.positions
     leaves = [entry for entry in held if entry.code in positions]
     places = [positions[entry.code] for entry in leaves]
     shares = [part.shares()[places] for part in parts]
     support = np.max([whole.shares()[places], *shares], axis=0)
-    uncovered = [p for p, share in zip(parts, shares, strict=True) if not (share >= COVERS).any()]
+    uncovered = [
+        part
+        for part, share in zip(parts, shares, strict=True)
+        if not (share >= COVERS).any() and (part is whole or part.scores.max() >= CLEAR)
+    ]
     return Fit(
         [entry for entry, share in zip(leaves, support, strict=True) if share < SUPPORTS],
         [Activity(part.text, part.hits(FEWEST_HITS)) for part in uncovered[:MOST_ACTIVITIES]],

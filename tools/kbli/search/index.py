@@ -40,7 +40,7 @@ class Index:
         self.entries = entries = catalogue.leaves(edition)
         self.positions = {entry.code: at for at, entry in enumerate(entries)}
         self._features = corpus.features
-        glosses = [fields.glosses_of(entry, catalogue) for entry in entries]
+        glosses = [[gloss for gloss, _ in fields.glossed(entry, catalogue)] for entry in entries]
         kinds = [_usual_kind(own) for own in glosses]
 
         names = fields.as_matrix(fields.names(entries, catalogue), len(entries), corpus)
@@ -73,7 +73,7 @@ class Index:
 
     def scores(self, query: Query) -> Vector:
         """Zero throughout when the query names nothing that a business could do."""
-        if not any(word.root in self._features for word in query.words if word.role != "vague"):
+        if not self._columns({word.root: 1 for word in query.words if word.role != "vague"}):
             return np.zeros(len(self.entries))
         scores = self._codes.total(self._weights(query)) + WHOLE_NAME * self._whole_names(query)
         best_in_group = np.zeros(len(scores))
@@ -84,25 +84,26 @@ class Index:
 
     def mentions(self, roots: Sequence[str]) -> Vector:
         """How strongly each code's own text holds these words."""
-        return self._codes.total(self._rows(dict.fromkeys(roots, 1.0)))
+        return self._codes.total(self._columns(dict.fromkeys(roots, 1.0)))
 
     def profiles(self, roots: Sequence[str], without: int | None) -> Vector:
         """For each word a unit vector over the codes, leaving out one where they all appear."""
         profiles = np.zeros((len(roots), len(self.entries)))
         for profile, root in zip(profiles, roots, strict=True):
-            if root in self._features:
-                self._codes.write(self._features[root], profile)
+            if (column := self._features.column(root)) is not None:
+                self._codes.write(column, profile)
         if without is not None:
             profiles[:, without] = 0
         unit: Vector = profiles / (np.linalg.norm(profiles, axis=1, keepdims=True) + 1e-9)
         return unit
 
     def rarity(self, feature: str) -> float:
-        row = self._features.get(feature)
-        return 1.0 if row is None else float(self._rarity[row])
+        column = self._features.column(feature)
+        return 1.0 if column is None else float(self._rarity[column])
 
-    def _rows(self, weights: Mapping[str, float]) -> dict[int, float]:
-        return {self._features[key]: w for key, w in weights.items() if key in self._features}
+    def _columns(self, weights: Mapping[str, float]) -> dict[int, float]:
+        columns = ((self._features.column(key), weight) for key, weight in weights.items())
+        return {column: weight for column, weight in columns if column is not None}
 
     def _weights(self, query: Query) -> dict[int, float]:
         found = [(exact(word.text), EXACT * word.weight) for word in query.words]
@@ -117,12 +118,12 @@ class Index:
         for key, weight in sorted(found, key=lambda feature: -feature[1]):
             weights[key] = weights.get(key, 0) + weight * REPEAT ** seen[key]
             seen[key] += 1
-        return self._rows(weights)
+        return self._columns(weights)
 
     def _whole_names(self, query: Query) -> Vector:
         """Credits each code for the one name or term of its that the query most nearly holds."""
         roots = {word.root: word.weight for word in sorted(query.words, key=lambda w: w.weight)}
-        names, values, weights = self._names.gather(self._rows(roots))
+        names, values, weights = self._names.gather(self._columns(roots))
         touched, which = np.unique(names, return_inverse=True)
         share = np.bincount(which, values) / self._name_sizes[touched]
         best = np.zeros(len(self.entries))

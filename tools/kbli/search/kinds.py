@@ -17,7 +17,7 @@ UNCUED = {"wholesales": -0.3, "brokers": -0.3, "retails": -0.1}
 """Whoever trades or brokers nearly always says so."""
 SELLS = {"retails": 0.8, "wholesales": 0.6}
 """With the customer unstated, a seller is more often a retailer."""
-SELLS_MEALS = 0.5
+SELLS_MEALS = 0.3
 
 
 class Kinds:

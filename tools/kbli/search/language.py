@@ -11,6 +11,7 @@ FUNCTION_WORD = 3
 LEAD = 1.5
 
 _COMPANY_NAME = re.compile(r"\b(?:PT|CV|UD)\b\.?(?: +[A-Z][\w&'-]*){0,5}")
+_INSIDE_A_NAME = re.compile(r"(\b[A-Z][a-z]+ [A-Z][a-z]+) (?:dan|di|and|of|the)(?= [A-Z][a-z])")
 _LINK_OR_MENTION = re.compile(r"<[^<>\s]*>|https?://\S+")
 _WORD = re.compile(r"[^\W\d_]{2,}|\bI\b")
 
@@ -18,7 +19,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}|\bI\b")
 def language_of(text: str, vocabulary: Vocabulary) -> Language | None:
     """Grammar outvotes vocabulary, since both languages borrow each other's nouns."""
     function_words = load_lexicon().languages
-    text = _COMPANY_NAME.sub(" ", _LINK_OR_MENTION.sub(" ", text))
+    text = _INSIDE_A_NAME.sub(r"\1", _LINK_OR_MENTION.sub(" ", text))
+    text = _COMPANY_NAME.sub(" ", text)
     is_heading = text.istitle()
     grammar: Counter[Language | None] = Counter()
     nouns: Counter[Language | None] = Counter()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
@@ -17,19 +17,26 @@ from tools.kbli.search.postings import (
     scale_columns,
     unit_rows,
 )
-from tools.kbli.search.query import WEIGHTS, in_context
+from tools.kbli.search.query import in_context
 from tools.kbli.search.vocabulary import Vocabulary
 from tools.kbli.search.words import NEGATED, Token, pair, tokenize
+
+# What parts of a description count, beside 1 for a word.
+PAIR = 0.3
+REPEAT = 0.3
+VAGUE = 0.1
 
 NEIGHBOURS = 50
 SHARPNESS = 4
 """A neighbour's vote is its similarity to this power."""
-VOTE = 3.0
-"""What a unanimous vote adds, in best scores, before it is cut by the closest similarity cubed."""
-PAIR = 0.5
-REPEAT = 0.3
-IDENTICAL = 0.999
+LIFT = 4
+"""How fast votes draw a code up towards the best hit."""
+LEAD = 3
+"""What a lone, equal precedent adds to its code, in best scores."""
+CROWD = 10
+"""The neighbour whose similarity is taken as that of any description in the sector."""
 RESTS_ON = 0.6
+IDENTICAL = 0.95
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,15 @@ class Precedent:
     id: int
     description: str
     code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    scores: Vector
+    rests_on: Mapping[int, Precedent] = field(default_factory=dict)
+    """By the code's position."""
+    settled: bool = False
+    """The team has decided this very description."""
 
 
 class PrecedentIndex:
@@ -68,29 +84,33 @@ class PrecedentIndex:
         self._rarity: Vector = np.minimum(own, [index.rarity(key) for key in self._features])
         self._postings = Postings(unit_rows(scale_columns(bags, self._rarity)))
 
-    def weigh_in(
-        self, tokens: Sequence[Token], scores: Vector
-    ) -> tuple[Vector, Mapping[int, Precedent]]:
-        """The scores with the votes added, and the precedent that each position rests on."""
+    def weigh_in(self, tokens: Sequence[Token], scores: Vector) -> Ruling:
+        """Adds the votes to the catalogue's scores."""
         if not self._precedents:
-            return scores, {}
+            return Ruling(scores)
         similarity = self._similarity(tokens)
         near = best_first(similarity, NEIGHBOURS)
         if not near:
-            return scores, {}
-        votes = np.bincount(self._codes[near], similarity[near] ** SHARPNESS, len(scores))
-        closest = similarity[near[0]]
-        votes = VOTE * closest**3 * np.sqrt(votes / votes.sum())
-        if closest > IDENTICAL:
-            votes[self._codes[near[0]]] += 1 + VOTE
+            return Ruling(scores)
         rests_on = {
             int(self._codes[at]): self._precedents[at]
             for at in reversed(near)
             if similarity[at] >= RESTS_ON
         }
-        if not scores.any() and not rests_on:
-            return scores, {}
-        return scores + votes * (scores.max() or 1), rests_on
+        if not (rests_on or scores.any()):
+            return Ruling(scores)
+        votes = np.bincount(self._codes[near], similarity[near] ** SHARPNESS, len(scores))
+        support = np.sqrt(votes / votes.sum())
+        closest = float(similarity[near[0]])
+        crowd = float(similarity[near[CROWD]]) if len(near) > CROWD else 0
+        # Imported precedents are noisy. Any of them can bring a code into view, but it overtakes
+        # the best hit only as far as its precedent is closer than the crowd.
+        lift = np.tanh(LIFT * closest**2 * support)
+        lead = LEAD * ((closest - crowd) / max(1 - crowd, 1e-6)) ** 3 * support
+        if settled := closest > IDENTICAL:
+            lead[self._codes[near[0]]] = 1 + LEAD
+        best = scores.max() or 1
+        return Ruling(scores + np.maximum(lift * (best - scores), lead * best), rests_on, settled)
 
     def _similarity(self, tokens: Sequence[Token]) -> Vector:
         shared, size = {}, 0.0
@@ -106,12 +126,16 @@ class PrecedentIndex:
 def _bag(tokens: Sequence[Token], root: Callable[[str], str]) -> dict[str, float]:
     """Words are left unmended: a precedent may be about a word that the catalogue lacks."""
     bag: dict[str, float] = {}
-    last, last_weight = "", 0.0
+    last = ""
     for token, negated, _, follows in in_context(tokens):
         key = NEGATED * negated + root(token.text)
-        weight = WEIGHTS["vague"] if token.role == "vague" else 1
-        bag[key] = bag[key] + REPEAT * weight if key in bag else weight
-        if follows and key != last:
-            bag[pair(last, key)] = PAIR * min(weight, last_weight)
-        last, last_weight = key, weight
+        last = last if follows else ""
+        # A number may be all that tells two precedents apart: "hotel bintang 3".
+        if token.role == "vague" and not token.text.isdigit():
+            bag.setdefault(key, VAGUE)
+            continue
+        bag[key] = bag[key] + REPEAT if key in bag else 1
+        if last and key != last:
+            bag[pair(last, key)] = PAIR
+        last = key
     return bag

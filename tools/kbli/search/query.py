@@ -13,6 +13,7 @@ WordRole = Literal["telling", "cue", "vague"]
 WEIGHTS = {"telling": 1.0, "cue": 0.5, "vague": 0.4}
 ASIDE = 0.7
 MENDED = 0.7
+IMPLIED = 0.6
 # What a cue counts, beside 1 for a plain one.
 ASIDE_CUE = 0.3
 NEGATED_CUE = -0.5
@@ -45,7 +46,7 @@ def read_query(tokens: Sequence[Token], vocabulary: Vocabulary) -> Query:
     lexicon = load_lexicon()
     phrase_cues = _phrase_cues(tokens)
     in_phrase = {token for _, phrase in phrase_cues for token in phrase}
-    cues: dict[str, float] = {kind: 1 for kind, _ in phrase_cues}
+    cues: dict[str, float] = {}
     words: list[Word] = []
     told = 0
     for token, negated, aside, follows in in_context(tokens):
@@ -69,7 +70,16 @@ def read_query(tokens: Sequence[Token], vocabulary: Vocabulary) -> Query:
             words.append(Word(text, vocabulary.root(text), weight * WEIGHTS[role], role, follows))
             told += role == "telling"
             follows = True
-    return Query(words, cues)
+    # Customers tell wholesale from retail, but say little beside "rent" or "make".
+    strength = 1 if "sells" in cues or not cues else ASIDE_CUE
+    for kind, phrase in phrase_cues:
+        cues[kind] = max(cues.get(kind, 0), strength if phrase[0].role == "aside" else 1)
+    implied = {
+        broad: Word(broad, vocabulary.root(broad), IMPLIED * word.weight, "telling", False)
+        for word in reversed(words)
+        for broad in lexicon.implied.get(word.text, ())
+    }
+    return Query([*words, *implied.values()], cues)
 
 
 def in_context(tokens: Sequence[Token]) -> Iterator[tuple[Token, bool, bool, bool]]:
@@ -79,6 +89,9 @@ def in_context(tokens: Sequence[Token]) -> Iterator[tuple[Token, bool, bool, boo
     for token in tokens:
         role = token.role
         if role in ("word", "vague"):
+            # In "minuman tidak beralkohol grosir" the cue is outside the denial.
+            if token.text in cue_words and negated < NEGATION_REACH:
+                negated = 0
             yield token, negated > 0, aside, follows
             negated, follows = negated - 1, True
             told = told or (role == "word" and token.text not in cue_words)

@@ -20,6 +20,8 @@ JOINS_REMARK = 0.2
 # The least score at which words name an activity of their own.
 CLAUSE_ALONE = 0.9
 ITEM_ALONE = 1.2
+IN_LIST = 1.5
+"""Words count for this much more in a list, whose items are short."""
 INHERITED_CUE = 0.7
 SHORTEST_LIST = 3
 """So many statements are a list even with only commas between them."""
@@ -45,7 +47,11 @@ def split(tokens: Sequence[Token], index: Index, vocabulary: Vocabulary) -> list
     """Neighbouring clauses stay together when one code answers both."""
     groups: list[Clause] = []
     before = np.zeros(0)
-    for clause in _statements(tokens, vocabulary):
+    statements = _statements(tokens, vocabulary)
+    is_list = len(statements) >= SHORTEST_LIST and (
+        statements[-1].listed or not statements[0].listed
+    )
+    for clause in statements:
         announced = _is_announced(tokens[clause.start : clause.end])
         if groups and not (announced or clause.query.cues):  # "wholesale of rice and cement"
             cues = {kind: INHERITED_CUE * cue for kind, cue in groups[-1].query.cues.items()}
@@ -53,7 +59,7 @@ def split(tokens: Sequence[Token], index: Index, vocabulary: Vocabulary) -> list
         scores = index.scores(clause.query)
         if not scores.any():
             continue
-        if groups and _continues(groups[-1], before, clause, scores, announced):
+        if groups and _continues(groups[-1], before, clause, scores, announced, is_list):
             groups[-1], before = groups[-1].joined(clause), before + scores
         else:
             groups.append(clause)
@@ -72,12 +78,13 @@ def _opening(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _continues(
-    group: Clause, before: Vector, clause: Clause, scores: Vector, announced: bool
+    group: Clause, before: Vector, clause: Clause, scores: Vector, announced: bool, is_list: bool
 ) -> bool:
     agreement = float(np.minimum(before / before.max(), scores / scores.max()).max())
     weakest = min(float(before.max()), float(scores.max()))
     kinds, earlier = set(clause.query.cues), set(group.query.cues)
-    if not clause.listed:
+    weakest *= IN_LIST if is_list else 1
+    if not (clause.listed or is_list):
         return agreement >= JOINS_REMARK or weakest < ITEM_ALONE
     if not announced:
         return agreement >= JOINS_LIST_ITEM or weakest < ITEM_ALONE
@@ -96,8 +103,12 @@ def _statements(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Clause]
             continue
         # "import and sell laptops" looks ahead; "buy beans and export them" looks back.
         goes_on = clause.end < len(tokens) and tokens[clause.end].text not in ".?!\n"
-        is_bare_verb = not clause.query.telling_roots and own[-1].text in load_lexicon().cues
-        looks_back = _looks_back(own, clause.query)
+        is_bare_verb = not clause.query.telling_roots and own[-1].role in ("word", "vague")
+        looks_back = _looks_back(own, clause.query) or _is_passive(own, vocabulary)
+        if statements and not _is_announced(own):  # "to resellers and hotels"
+            before = tokens[max(statements[-1].start, clause.start - 4) : clause.start]
+            in_aside = any(token.role == "aside" for token in before)
+            looks_back |= in_aside and len(own) <= 2 and before[-1].role == "join"
         clause, waiting = waiting.joined(clause) if waiting else clause, None
         if is_bare_verb and goes_on:
             waiting = clause
@@ -107,8 +118,7 @@ def _statements(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Clause]
             statements.append(clause)
     if waiting:
         statements[-1:] = [statements[-1].joined(waiting) if statements else waiting]
-    is_list = len(statements) >= SHORTEST_LIST
-    return [replace(clause, listed=True) for clause in statements] if is_list else statements
+    return statements
 
 
 def _looks_back(tokens: Sequence[Token], query: Query) -> bool:
@@ -123,6 +133,15 @@ def _looks_back(tokens: Sequence[Token], query: Query) -> bool:
         or any(token.text in lexicon.pronouns for token in after_verb)
         or (bool(words) and not has_object and opening[words[-1]].text in lexicon.passing_on)
     )
+
+
+def _is_passive(tokens: Sequence[Token], vocabulary: Vocabulary) -> bool:
+    """A remark on what is done with the goods: "sold in cans", "dikemas"."""
+    first = tokens[0].text
+    if first.startswith("di") and first[2:].startswith(vocabulary.root(first)):
+        return True
+    is_participle = first.endswith("ed") or first in ("made", "sold", "kept", "bought")
+    return is_participle and (len(tokens) == 1 or tokens[1].role != "word")
 
 
 def _clauses(tokens: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Clause]:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,8 +15,10 @@ LEXICON_FILE = Path(__file__).parents[1] / "data" / "lexicon.toml"
 NEGATED = "!"
 """Marks a negated word, so that "no driver" matches "without driver" and not "with driver"."""
 NEGATION_REACH = 3
-# "&" inside a name ("F&B") and "," inside a number part nothing.
-TOKEN = re.compile(r"[^\W_]+|[;:!?()+\n]|,(?!\d\d\d)|[.&](?!\w)")
+PAIRED = "|"
+# "3kg" is two words, while "&" inside a name ("F&B") and "," inside a number part nothing.
+TOKEN = re.compile(r"\d{1,4}(?=[a-z]{2})|[^\W_]+|[;:!?()+\n]|,(?!\d\d\d)|[.&](?!\w)")
+_DOUBLED = re.compile(r"([a-z]{3,})2(?:an|nya)?")
 
 Role = Literal["word", "vague", "filler", "aside", "resumption", "negation", "join", "pause"]
 _GRAMMAR: tuple[Role, ...] = ("filler", "aside", "resumption", "negation", "join", "pause")
@@ -36,10 +38,12 @@ class Lexicon:
     """First words of the entries in `roles` that are several words long."""
     cues: Mapping[str, str]
     hints: Mapping[str, str]
+    implied: Mapping[str, Sequence[str]]
     spellings: Mapping[str, str]
     languages: Mapping[str, Language]
     pronouns: frozenset[str]
     passing_on: frozenset[str]
+    beside_it: frozenset[str]
 
 
 @cache
@@ -62,26 +66,32 @@ def load_lexicon() -> Lexicon:
     roles |= dict.fromkeys(entries(lists["vague"]["words"]), "vague")
     for word in entries(lists["vague"]["of_no_language"]):
         del languages[word]
+    implied: dict[str, list[str]] = {}
+    for broad, narrower in lists["implied"].items():
+        for word in narrower.split():
+            implied.setdefault(spellings.get(word, word), []).append(broad)
     return Lexicon(
         roles,
         frozenset(phrase.split()[0] for phrase in roles if " " in phrase),
         {phrase: kind for kind, joined in lists["cues"].items() for phrase in entries(joined)},
         {word: kind for kind, joined in lists["hints"].items() for word in entries(joined)},
+        implied,
         spellings,
         languages,
         frozenset(entries(lists["looking_back"]["pronouns"])),
         frozenset(entries(lists["looking_back"]["verbs"])),
+        frozenset(entries(lists["it"]["beside"])),
     )
 
 
 def plain(word: str) -> str:
     """Lower case, without accents, in its usual spelling."""
-    word = word.lower()
+    word = "ict" if word == "IT" else word.lower()
     if not word.isascii():
         letters = unicodedata.normalize("NFKD", word)
         word = "".join(letter for letter in letters if not unicodedata.combining(letter)).lower()
-    if word.endswith("2") and len(word) > 3 and word[:-1].isalpha():
-        word = word[:-1]  # "toko2" is "toko-toko"
+    if "2" in word and (doubled := _DOUBLED.fullmatch(word)):
+        word = doubled[1]  # "toko2" is "toko-toko"
     return load_lexicon().spellings.get(word, word)
 
 
@@ -96,7 +106,9 @@ def tokenize(text: str) -> list[Token]:
             for size in range(2, min(5, len(words) - at) + 1):
                 if (longer := " ".join(words[at : at + size])) in lexicon.roles:
                     phrase, length = longer, size
-        role = lexicon.roles.get(phrase, "vague" if phrase[:1].isdigit() else "word")
+        if phrase == "it" and not lexicon.beside_it.isdisjoint(words[max(at - 1, 0) : at + 2]):
+            phrase = "ict"
+        role = lexicon.roles.get(phrase, "vague" if phrase.isdigit() else "word")
         tokens.append(Token(phrase, role, matches[at].start(), matches[at + length - 1].end()))
         at += length
     return tokens
@@ -132,4 +144,4 @@ def exact(word: str) -> str:
 
 def pair(first: str, second: str) -> str:
     """The feature for two neighbours in either order: "coffee shop", "shop for coffee"."""
-    return f"{first} {second}" if first < second else f"{second} {first}"
+    return first + PAIRED + second if first < second else second + PAIRED + first
