@@ -38,7 +38,7 @@ async def render(
         attachments += files
         # A decision replaces its whole message, so a preview shares one with nothing.
         if isinstance(result, Preview):
-            previews.append(Message(blocks=drawn + _missing_catalogue(page)))
+            previews.append(Message(blocks=drawn + _footer(page) + _missing_catalogue(page)))
         else:
             blocks += drawn
     blocks += context(*map(escape, notices))

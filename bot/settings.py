@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from db.embedded import default_data_dir
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from db.embedded import default_data_dir
 from tools.language import Language, UserError
 
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]

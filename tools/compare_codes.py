@@ -16,7 +16,7 @@ from tools.kbli.notes import parse_notes
 from tools.kbli.rules.audit import COMBINATIONS, cautions
 from tools.kbli.rules.editions import read_editions
 from tools.kbli.rules.findings import Finding
-from tools.kbli.rules.licensing import risk_lines
+from tools.kbli.rules.licensing import risk_range
 from tools.language import Language, UserError
 from tools.search_codes import deciding_question
 from tools.tool import Arguments, Context, Result, Tool, label
@@ -34,7 +34,7 @@ class Side:
     """Its official clauses that have least in common with the other codes."""
     sends_away: Sequence[Excluded]
     """Its exclusions that point at one of the other codes."""
-    risks: Sequence[str]
+    risk: str
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def compare(
             "Berikan dua sampai empat kode berbeda untuk dibandingkan.",
         )
     sides = [
-        _side(entry, [other for other in entries if other != entry], profile, knowledge, say)
+        _side(entry, [other for other in entries if other != entry], knowledge, say)
         for entry in entries
     ]
     question = deciding_question(entries, knowledge, say)
@@ -86,9 +86,7 @@ def compare(
     return Comparison(sides, question, findings)
 
 
-def _side(
-    entry: Entry, others: Sequence[Entry], profile: Profile, knowledge: Knowledge, say: Language
-) -> Side:
+def _side(entry: Entry, others: Sequence[Entry], knowledge: Knowledge, say: Language) -> Side:
     theirs = set().union(
         *(_words(" ".join((o.title, *parse_notes(o.description).covers))) for o in others)
     )
@@ -107,8 +105,8 @@ def _side(
         )
     ]
     has_risk = entry.is_leaf and entry.edition == 2025
-    risks = risk_lines(entry.code, profile.scale, knowledge.facts, say) if has_risk else []
-    return Side(entry, distinctive, sends_away[:2], risks)
+    risk = risk_range(entry.code, knowledge.facts, say) if has_risk else ""
+    return Side(entry, distinctive, sends_away[:2], risk)
 
 
 def _words(text: str) -> set[str]:

@@ -1,6 +1,8 @@
 """The `kbli-bot` command. Each subcommand imports its own code, so that small ones start fast."""
 
 import asyncio
+import atexit
+import gc
 import json
 import logging
 import sys
@@ -182,6 +184,9 @@ def evaluate(
 
 
 def main() -> None:
+    # Start-up and bulk jobs make millions of objects and few cycles; the default sweeps too often.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     configure_logs(logging.WARNING)
     try:
         sys.exit(cli(standalone_mode=False))

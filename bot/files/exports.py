@@ -1,6 +1,7 @@
 """The workbooks that we send: audits, clients' lists, and plans too long to show."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.files.workbook import Sheet, workbook
 from bot.reply import Attachment
@@ -14,8 +15,10 @@ from tools.clients.plans import Plan
 from tools.clients.records import Client
 from tools.kbli.knowledge import Knowledge
 from tools.kbli.rules.audit import Audit, audit, coverage
-from tools.kbli.rules.findings import Line, change_name, titled
+from tools.kbli.rules.findings import RISK_NOTES, Finding, Line, change_name, titled
 from tools.language import Language
+
+_RISKS_IN_A_CELL = 10
 
 
 def audits(results: Sequence[Audit], rows: Sequence[Sheet], say: Language) -> Attachment:
@@ -117,9 +120,20 @@ def _findings(results: Sequence[Audit], say: Language) -> Sheet:
     rows = (
         (each.name, f.severity, f.kind, ", ".join(f.codes), f.message, f.action, f.basis)
         for each in results
-        for f in each.findings
+        for f in _risks_together(each.findings)
     )
     return Sheet(say("Findings", "Temuan"), header.split("|"), rows)
+
+
+def _risks_together(findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Every code has a risk note; a row for each would bury the findings that need action."""
+    risks = [finding for finding in findings if finding.kind in RISK_NOTES]
+    yield from (finding for finding in findings if finding.kind not in RISK_NOTES)
+    for start in range(0, len(risks), _RISKS_IN_A_CELL):
+        batch = risks[start : start + _RISKS_IN_A_CELL]
+        codes = tuple(dict.fromkeys(code for finding in batch for code in finding.codes))
+        message = "\n".join(finding.message for finding in batch)
+        yield replace(batch[0], kind="risk", codes=codes, message=message)
 
 
 def _changes(planned: Plan, knowledge: Knowledge, say: Language) -> Iterator[Sequence[object]]:

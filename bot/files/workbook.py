@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
 
 import xlsxwriter
 
@@ -22,7 +23,11 @@ class Sheet:
 
 def workbook(name: str, sheets: Iterable[Sheet]) -> Attachment:
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+    # Rows go through private temporary files, so that memory does not grow with them.
+    with (
+        TemporaryDirectory() as scratch,
+        xlsxwriter.Workbook(buffer, {"constant_memory": True, "tmpdir": scratch}) as book,
+    ):
         as_text = book.add_format({"num_format": "@", "valign": "top"})
         heading = book.add_format({"bold": True, "bg_color": "#E8E8E8"})
         for sheet in sheets:

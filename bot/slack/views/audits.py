@@ -27,7 +27,7 @@ def audit_view(
         for index, line in enumerate(audit.lines)
     ]
     notes = page.findings(audit.findings[len(serious) :])
-    whole = [*head, *page.findings(serious), *section(*lines), *notes, *tail]
+    whole = [*head, *section(*lines), *page.findings(serious), *notes, *tail]
     if size(whole) <= _SCREENFUL_BYTES and len(whole) <= _SCREENFUL_BLOCKS:
         return whole, True
     summary = [
@@ -90,6 +90,8 @@ def _line(line: Line, page: Page) -> str:
         return f"{bold(shorten(line.code, 20))} {page.say('not found', 'tidak ditemukan')}"
     if line.change is None:
         return page.titled(line.entry, 90)
+    if line.change == "unchanged":
+        return f"{page.titled(line.entry, 90)} ({page.say('unchanged in 2025', 'tetap di 2025')})"
     heirs = listed((heir.code for heir in line.options), 5)
     becomes = page.titled(line.options[0], 90) if len(line.options) == 1 else bold(heirs)
     return f"{page.titled(line.entry, 70)} → {becomes} ({change_name(line.change, page.say)})"

@@ -117,7 +117,7 @@ def _offer(offer: Pick | Candidate, query: str, page: Page, reason: str = "") ->
         )
     details = page.details_button(offer.entry, query)
     return [
-        *section(page.titled(offer.entry), escape(reason), accessory=details),
+        *section(page.heading(offer.entry), escape(reason), accessory=details),
         *context(page.quoted(offer.evidence), precedent),
     ]
 

@@ -17,7 +17,7 @@ def detail_view(detail: Detail, page: Page) -> list[Block]:
     path = " › ".join(f"{p.code} {escape(shorten(p.title, 45))}" for p in detail.parents)
     covers = [escape(clause[0].upper() + clause[1:]) for clause in detail.covers]
     blocks = [
-        *section(page.titled(entry)),
+        *section(page.heading(entry)),
         *context(path),
         *page.findings(detail.edition_findings),
         *_list(say("Covers", "Mencakup"), covers),
@@ -41,14 +41,13 @@ def comparison_view(comparison: Comparison, page: Page) -> list[Block]:
     blocks = section(heading, escape(comparison.question or ""))
     for side in comparison.sides:
         blocks += section(
-            page.titled(side.entry),
-            *(f"✓ {page.quoted(clause, 280)}" for clause in side.distinctive),
+            page.heading(side.entry),
+            *(f"✓ {page.quoted(clause, 200)}" for clause in side.distinctive),
             *(f"✗ {_excluded(excluded)}" for excluded in side.sends_away),
             accessory=page.details_button(side.entry),
         )
-        risks = [escape(risk) for risk in side.risks]
-        blocks += context(*risks[:2], page.more(len(risks) - 2))
-    if any(side.risks for side in comparison.sides):
+        blocks += context(escape(side.risk))
+    if any(side.risk for side in comparison.sides):
         blocks += context(page.basis(risk_basis(page.knowledge.facts, say)))
     return blocks + page.findings(comparison.findings)
 

@@ -10,7 +10,7 @@ from bot.request import JAKARTA
 from bot.slack.blocks import bold, button, context, escape, person, section
 from tools.kbli.catalogue import Entry
 from tools.kbli.knowledge import Knowledge
-from tools.kbli.rules.findings import Finding, Severity
+from tools.kbli.rules.findings import RISK_NOTES, Finding, Severity
 from tools.language import Language, shorten
 
 _MARKS: dict[Severity, str] = {"blocks": "🛑", "review": "⚠️", "note": "•"}
@@ -34,7 +34,10 @@ class Page:
         line = f"{self.code(entry)} {escape(shorten(entry.title, longest))}"
         return f"{line} · _{escape(english)}_" if english else line
 
-    def quoted(self, official_text: str, longest: int = 220) -> str:
+    def heading(self, entry: Entry) -> str:
+        return self.titled(entry).replace(" · _", "\n_")
+
+    def quoted(self, official_text: str, longest: int = 180) -> str:
         return f"“{escape(shorten(official_text, longest))}”" if official_text else ""
 
     def person(self, user_id: str) -> str:
@@ -72,7 +75,7 @@ class Page:
         for finding in findings:
             mark, message = _MARKS[finding.severity], escape(finding.message)
             if finding.severity == "note":
-                action = "" if finding.kind.startswith("risk") else escape(finding.action)
+                action = "" if finding.kind in RISK_NOTES else escape(finding.action)
                 notes.setdefault(finding.basis, []).append(f"{mark} {message} {action}".strip())
                 continue
             blocks += section(

@@ -8,7 +8,7 @@ from bot.slack.views.page import Page, when
 from tools.clients.differences import code_differences, profile_differences
 from tools.clients.plans import ClientStep, Plan
 from tools.kbli.catalogue import Edition
-from tools.kbli.rules.findings import listed
+from tools.kbli.rules.findings import RISK_NOTES, listed
 from tools.language import shorten
 from tools.propose_change import Preview
 
@@ -24,7 +24,7 @@ def preview_view(preview: Preview, page: Page) -> tuple[list[Block], bool]:
     lines = _plan_lines(plan, page)
     remarks = [f"⚠️ {escape(remark)}" for remark in plan.remarks]
     every = preview.audit.findings if preview.audit else ()
-    findings = [finding for finding in every if finding.kind not in ("risk", "risk_unknown")]
+    findings = [finding for finding in every if finding.kind not in RISK_NOTES]
     body = [*section(*lines), *section(*remarks), *page.findings(findings)]
     complete = len(plan.clients) <= 1 and size(body) <= _BODY_BYTES and len(body) <= _BODY_BLOCKS
     if not complete:

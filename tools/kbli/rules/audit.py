@@ -67,7 +67,7 @@ def audit(
     for given in company.codes:
         distinct.setdefault((given.code, given.edition), given)
     read, findings = read_editions(list(distinct.values()), knowledge, say)
-    lines = [convert(line, profile.business, knowledge) for line in read]
+    lines = convert(read, profile.business, knowledge)
 
     findings += _duplicates(company.codes, say)
     findings += _unusable(lines, knowledge, say)
@@ -109,12 +109,10 @@ def coverage(profile: Profile, say: Language) -> str:
     ]
     not_covered = [
         say(
-            "live OSS, sector laws and their caps, spatial, environmental and building approvals, "
-            "closed fields that have no code (narcotics, chemical "
-            "weapons, ozone-depleting chemicals)",
-            "OSS terkini, aturan sektoral dan batasnya, persetujuan "
-            "ruang, lingkungan dan bangunan, "
-            "bidang tertutup tanpa kode (narkotika, senjata kimia, bahan perusak ozon)",
+            "live OSS, sector laws, spatial, environmental and building approvals, "
+            "closed fields that have no code",
+            "OSS terkini, aturan sektoral, persetujuan ruang, lingkungan dan bangunan, "
+            "bidang tertutup tanpa kode",
         )
     ]
     foreign = say("foreign-ownership rules", "aturan kepemilikan asing")

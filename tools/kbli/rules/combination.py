@@ -97,7 +97,7 @@ def _differs(other: Line, line: Line, option: Entry) -> bool:
 def _purpose_finding(
     line: Line, option: Entry, others: Sequence[Line], rule: Restriction, say: Language
 ) -> Finding:
-    name, rest = line.name_as(option, say), listed(codes_of(others))
+    name, rest = line.name_as([option.code], say), listed(codes_of(others))
     codes = codes_of([line, *others[:20]])
     if rule.rule == "limited_purpose":
         message = say(

@@ -1,6 +1,6 @@
 """What each code is, or becomes, in KBLI 2025."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tools.kbli.catalogue import Catalogue, Entry
@@ -11,10 +11,27 @@ from tools.language import Language
 
 
 def convert_entry(entry: Entry, knowledge: Knowledge) -> Line:
-    return convert(Line(GivenCode(entry.code), entry), None, knowledge)
+    return _convert(Line(GivenCode(entry.code), entry), knowledge)
 
 
-def convert(line: Line, business: str | None, knowledge: Knowledge) -> Line:
+def convert(lines: Sequence[Line], business: str | None, knowledge: Knowledge) -> list[Line]:
+    """With a business, the heirs of each split are ranked by it."""
+    converted = [_convert(line, knowledge) for line in lines]
+    choices = [heir for line in converted if len(line.options) > 1 for heir in line.options]
+    if not (business and choices):
+        return converted
+    scores = {hit.entry: hit.score for hit in knowledge.search.rank(business, choices)}
+    return [
+        replace(
+            line,
+            options=tuple(sorted(line.options, key=lambda heir: -scores.get(heir, 0))),
+            ranked=any(heir in scores for heir in line.options),
+        )
+        for line in converted
+    ]
+
+
+def _convert(line: Line, knowledge: Knowledge) -> Line:
     entry = line.entry
     if entry is None or not entry.is_leaf:
         return line
@@ -26,12 +43,9 @@ def convert(line: Line, business: str | None, knowledge: Knowledge) -> Line:
     if len(own) * 2 < len(heirs) and all(heir.code != entry.code for heir in own):
         own = heirs
     brokerage = tuple(heir for heir in heirs if heir not in own)
-    own = sorted(own, key=lambda heir: heir.code != entry.code)
-    hits = knowledge.search.rank(business, own) if business and len(own) > 1 else []
-    matched = [hit.entry for hit in hits]
-    options = (*matched, *(heir for heir in own if heir not in matched))
+    options = tuple(sorted(own, key=lambda heir: heir.code != entry.code))
     change = _change(entry, knowledge.catalogue)
-    return replace(line, change=change, options=options, brokerage=brokerage, ranked=bool(matched))
+    return replace(line, change=change, options=options, brokerage=brokerage)
 
 
 def _change(old: Entry, catalogue: Catalogue) -> Change:

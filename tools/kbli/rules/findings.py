@@ -20,6 +20,8 @@ Kind = Literal[
     "unrelated", "missing_activity", "not_checked", "unclear_input",
 ]  # fmt: skip
 
+RISK_NOTES: tuple[Kind, ...] = ("risk", "risk_unknown")
+
 Change = Literal["unchanged", "renumbered", "merged", "split", "reused"]
 
 
@@ -62,14 +64,12 @@ class Line:
         self_linked = self.change == "reused" and any(o.code == self.code for o in self.options)
         return self.options[0] if len(self.options) == 1 and not self_linked else None
 
-    def name_as(self, option: Entry, say: Language) -> str:
-        """How a finding about one of the options names this line."""
+    def name_as(self, heirs: Iterable[str], say: Language) -> str:
+        """How a finding about some of the options names this line."""
+        codes = listed(dict.fromkeys(heirs))
         if len(self.options) > 1:
-            return say(
-                f"{self.code} (if it becomes {option.code})",
-                f"{self.code} (jika menjadi {option.code})",
-            )
-        return self.code if option.code == self.code else f"{self.code} (→ {option.code})"
+            return f"{self.code} ({say('if it becomes', 'jika menjadi')} {codes})"
+        return self.code if codes == self.code else f"{self.code} (→ {codes})"
 
 
 def change_name(change: Change, say: Language) -> str:

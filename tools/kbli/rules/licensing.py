@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import get_args
 
 from tools.kbli.company import Scale
 from tools.kbli.facts import Facts, RiskLevel, RiskRow
@@ -26,6 +27,17 @@ def risk_lines(code: str, scale: Scale | None, facts: Facts, say: Language) -> l
     return [_describe(row, scale, say) for row in facts.risks.get(code, [])] or [_unknown(say)]
 
 
+def risk_range(code: str, facts: Facts, say: Language) -> str:
+    """The lowest and highest level over all scopes and scales."""
+    found = {level for row in facts.risks.get(code, []) for level in row.levels.values()}
+    levels = [_licence(level, say) for level in get_args(RiskLevel) if level in found]
+    if len(levels) <= 1:
+        return levels[0] if levels else _unknown(say)
+    return say(
+        "from {} to {}, by scope and scale", "dari {} sampai {}, menurut ruang lingkup dan skala"
+    ).format(levels[0], levels[-1])
+
+
 def _unknown(say: Language) -> str:
     return say(
         "risk level not known, which does not mean that no licence is needed",
@@ -48,7 +60,7 @@ def licensing_findings(
         yield Finding("risk_unknown", "note", codes, message, check, basis)
         return
     for option in line.options[:1] if many else line.options:
-        name, rows = line.name_as(option, say), facts.risks.get(option.code)
+        name, rows = line.name_as([option.code], say), facts.risks.get(option.code)
         if not rows:
             message = f"{name}: {_unknown(say)}."
             yield Finding("risk_unknown", "note", codes, message, check, basis)

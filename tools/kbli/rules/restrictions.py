@@ -1,8 +1,7 @@
 """Closed fields, and the caps, reservations and closures that bind foreign-owned companies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from tools.kbli.catalogue import Entry
 from tools.kbli.company import Profile
 from tools.kbli.facts import Facts, Restriction
 from tools.kbli.rules.findings import Finding, Line, Severity
@@ -14,28 +13,27 @@ _FOR_EVERYONE = ("closed", "other_requirements")
 def restriction_findings(
     line: Line, profile: Profile, facts: Facts, say: Language
 ) -> Iterator[Finding]:
-    for option in line.options:
-        for rows in _grouped(option.code, facts):
-            if _binds(rows[0], profile):
-                yield _finding(line, option, rows, profile, say)
+    for rows in _grouped([option.code for option in line.options], facts):
+        if _binds(rows[0], profile):
+            yield _finding(line, rows, profile, say)
 
 
 def rule_lines(code: str, facts: Facts, say: Language) -> list[str]:
     """Every rule on a 2025 code, whoever the company is."""
-    return [f"{_state(rows, say)} {_basis(rows, say)}" for rows in _grouped(code, facts)]
+    return [f"{_state(rows, say)} {_basis(rows, say)}" for rows in _grouped([code], facts)]
 
 
-def _grouped(code: str, facts: Facts) -> list[list[Restriction]]:
+def _grouped(codes: Sequence[str], facts: Facts) -> list[list[Restriction]]:
     """Rows that differ only in the activity they name read better as one."""
     alike: dict[object, list[Restriction]] = {}
-    for row in facts.restrictions.get(code, []):
+    for row in (row for code in codes for row in facts.restrictions.get(code, [])):
         alike.setdefault((row.rule, row.max_foreign_pct, row.region), []).append(row)
     return list(alike.values())
 
 
 def _state(rows: list[Restriction], say: Language) -> str:
-    activities = "; ".join(_named_activity(row, say) for row in rows)
-    statement = f"{activities}: {_describe(rows[0], say)}."
+    activities = "; ".join(dict.fromkeys(_named_activity(row, say) for row in rows))
+    statement = f"{_describe(rows[0], say)}. {say('Activity', 'Kegiatan')}: {activities}."
     if all(row.extent == "part" for row in rows):
         statement += say(
             " This binds the named activity, not the whole code.",
@@ -91,12 +89,10 @@ def _binds(row: Restriction, profile: Profile) -> bool:
     return row.rule in _FOR_EVERYONE or bool(profile.foreign_owned)
 
 
-def _finding(
-    line: Line, option: Entry, rows: list[Restriction], profile: Profile, say: Language
-) -> Finding:
+def _finding(line: Line, rows: list[Restriction], profile: Profile, say: Language) -> Finding:
     first = rows[0]
     whole = any(row.extent == "whole" for row in rows)
-    message = f"{line.name_as(option, say)}, {_state(rows, say)}"
+    message = f"{line.name_as([row.code or '' for row in rows], say)}: {_state(rows, say)}"
     severity: Severity = "review"
     action = say(
         "Check whether the company does this, and the current rule, before filing.",
