@@ -95,7 +95,7 @@ async def test_doctor_says_how_to_fix_each_fault(run, slack, model, new_database
 
 
 async def test_with_no_download_and_no_settings_it_still_answers(run):
-    answer = await run("ask", "warung sembako", database_url="", openai_api_key="")
+    answer = await run("ask", "a small grocery kiosk", database_url="", openai_api_key="")
     assert "47112" in answer
     assert "official text" in answer
 

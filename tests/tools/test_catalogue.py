@@ -13,6 +13,7 @@ from tools.compare_codes import compare
 from tools.get_code import detail
 from tools.kbli.company import GivenCode, Profile
 from tools.kbli.library import Library
+from tools.kbli.notes import parse_notes
 from tools.kbli.official import read_official
 from tools.kbli.sources import LEVELS_2020, SourceError, fetch_files
 from tools.language import Language, UserError
@@ -84,3 +85,14 @@ def test_a_comparison_shows_what_one_code_sends_to_the_other(knowledge):
     assert [len(side.sends_away) for side in found.sides] == [1, 0]
     with pytest.raises(UserError, match="two to four"):
         compare([GivenCode("46511")] * 2, Profile(), knowledge, Language.EN)
+
+
+@pytest.mark.parametrize(
+    ("description", "covers"),
+    [
+        ("Kelompok ini mencakup pembuatan - roti; - kue.", ("pembuatan roti", "kue")),
+        ("Kelompok ini mencakup usaha roti.Pembuatan mi masuk kelompok 10740", ("usaha roti",)),
+    ],
+)
+def test_notes_keep_a_lead_in_with_its_list_and_part_run_on_sentences(description, covers):
+    assert parse_notes(description).covers == covers

@@ -15,7 +15,9 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"(?:^|[\s:;])-\s|-\s(?=[A-Z])")
-_SENTENCE_END = re.compile(r"(?<!s\.d)(?<!dsb)(?<!dll)\.\s+(?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<!s\.d)(?<!dsb)(?<!dll)\.(?:\s+(?=[A-Z])|(?=[A-Z][a-z]{4}))")
+# A word or two before a list, which say nothing as a clause of their own.
+_LEAD_IN = re.compile(r"^\s*(\w+(?: \w+)?):? -\s")
 # KBLI 2020 words most exclusions as "X is placed in group N".
 _PLACED_ELSEWHERE = re.compile(
     r"\b(?:dimasukk?an|dicakup|tercakup|termasuk|diklasifikasikan|masuk|digolongkan)"
@@ -23,7 +25,10 @@ _PLACED_ELSEWHERE = re.compile(
 )
 _NOT_ELSEWHERE = re.compile(r"\b(?:tidak|belum|selain|yang)\b(?: \w+){0,2} $")
 _POINTER = re.compile(r"\b(?:lihat|kelompok|subgolongan|golongan|pokok)\s+(?=\d{2,5}\b)")
-_SEE = re.compile(r"[\s,;]*\(lihat [^)]*\)|[\s,;]*\blihat (?:[a-z]+ ){0,2}(?:\d|[A-V]\b).*")
+_SEE = re.compile(
+    r"[\s,;]*\(lihat [^)]*\)|[\s,;]*\blihat (?:[a-z]+ ){0,2}(?:\d|[A-V]\b).*"
+    r"|, subgolongan \d{4}$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +67,8 @@ def _passages(description: str) -> list[tuple[bool, str]]:
 
 
 def _clauses(passage: str) -> list[str]:
-    pieces = (piece for item in _BULLET.split(passage) for piece in _SENTENCE_END.split(item))
+    items = _BULLET.split(_LEAD_IN.sub(r"\1 ", passage))
+    pieces = (piece for item in items for piece in _SENTENCE_END.split(item))
     return [clause for piece in pieces if len(clause := piece.strip(" .;:,-")) > 2]
 
 

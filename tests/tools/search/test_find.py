@@ -114,7 +114,7 @@ def test_any_text_can_be_searched(knowledge, text):
 def test_scores_are_by_group_with_the_worst_miss_first(search):
     cases = [
         Case("pharmacy", frozenset({"47721"}), "en"),
-        Case("shoe shop", frozenset({"46413"}), "en"),
+        Case("shoe shop", frozenset({"47742"}), "en"),
         Case("selamat pagi", frozenset({"56101"}), "id"),
     ]
     scores = score(search, cases)

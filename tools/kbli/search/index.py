@@ -16,8 +16,8 @@ from tools.kbli.search.query import Query
 from tools.kbli.search.words import exact, pair
 
 # BM25's k1 and b.
-SATURATION = 1.0
-LENGTH = 0.2
+SATURATION = 1.3
+LENGTH = 0.3
 PASSING = 0.3
 """A mention weaker than this makes a word less common than a term does."""
 
@@ -25,7 +25,7 @@ PASSING = 0.3
 EXACT = 0.4
 ROOT = 0.6
 PAIR = 0.3
-REPEAT = 0.2
+REPEAT = 0.35
 
 WHOLE_NAME = 0.4
 COMMON_IN_NAME = 0.4

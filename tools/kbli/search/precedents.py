@@ -22,11 +22,11 @@ from tools.kbli.search.vocabulary import Vocabulary
 from tools.kbli.search.words import NEGATED, Token, pair, tokenize
 
 # What parts of a description count, beside 1 for a word.
-PAIR = 0.3
+PAIR = 0.5
 REPEAT = 0.3
-VAGUE = 0.1
+VAGUE = 0.2
 
-NEIGHBOURS = 50
+NEIGHBOURS = 100
 SHARPNESS = 4
 """A neighbour's vote is its similarity to this power."""
 LIFT = 4

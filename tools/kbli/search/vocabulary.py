@@ -57,11 +57,13 @@ class Vocabulary:
     def root(self, word: str) -> str:
         if word.startswith(NEGATED):
             return NEGATED + self.root(word[1:])
-        if known := self.roots.get(word):
+        if known := self.roots.get(word) or self.roots.get(word.removesuffix("s")):
             return known
         # A stemmer must not be shared between threads, and cannot be pickled.
         english: str = Stemmer.Stemmer("english", 0).stemWord(word)
-        return english if english in self._by_root else self._indonesian_root(word)
+        if english not in self._by_root and (indonesian := self._indonesian_root(word)) != word:
+            return indonesian
+        return english
 
     def knows(self, word: str) -> bool:
         return self.root(word) in self._by_root
