@@ -87,7 +87,7 @@ def _find(scene: Scene, overheard: str) -> Found:
 def _first_look(found: Found, context: Context) -> dict[str, Any]:
     """What a textbook loop would spend its first calls on."""
     knowledge = context.knowledge
-    payload = fit(found.candidates.for_model(), CANDIDATE_CHARACTERS)
+    payload = fit(found.candidates.tapered().for_model(), CANDIDATE_CHARACTERS)
     context.note_returned(found.candidates)
     codes = list(dict.fromkeys(found.codes))
     looked_up: list[Any] = []

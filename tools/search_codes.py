@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from typing import Any
 
 from pydantic import Field
@@ -19,6 +20,7 @@ from tools.tool import Arguments, Context, Result, Tool
 CANDIDATES = 15
 # A hit that scores this share of the best one is a real rival to it.
 _RIVAL = 0.85
+_LEADERS, _LEADER_TEXT, _FOLLOWER_TEXT = 4, 280, 100
 
 
 class SearchArguments(Arguments):
@@ -66,6 +68,17 @@ class Candidates(Result):
                 for group, candidates in zip(self.groups, lists, strict=True)
             ]
         }
+
+    def tapered(self) -> "Candidates":
+        """Spends the text on the leaders, where the right code nearly always is."""
+
+        def clipped(rank: int, candidate: Candidate) -> Candidate:
+            longest = _LEADER_TEXT if rank < _LEADERS else _FOLLOWER_TEXT
+            return replace(candidate, evidence=shorten(candidate.evidence, longest))
+
+        return Candidates(
+            [Group(g.activity, [*starmap(clipped, enumerate(g.candidates))]) for g in self.groups]
+        )
 
     def recap(self) -> dict[str, Any]:
         top = [Group(group.activity, group.candidates[:5]) for group in self.groups]
