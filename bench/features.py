@@ -120,7 +120,7 @@ class Bench:
             "who is still on KBLI 2020",
         )
         for command in (*reads, "save 62199 for PT Uji {}"):
-            seconds = [await _timed(self.ask(command.format(n))) for n in range(0, 10_000, 200)]
+            seconds = [await _timed(self.ask(command.format(n))) for n in range(0, 10_000, 199)]
             print(f"{command.format('N')}, 10,000 clients: {spread(seconds)}")
             await asyncio.sleep(2)
         await self.watch("export one client", self.ask("export PT Uji 1", 1))

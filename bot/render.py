@@ -1,5 +1,6 @@
 """Turns a turn's results into messages and attachments."""
 
+import asyncio
 from collections.abc import Sequence
 
 from bot.files import exports
@@ -52,7 +53,7 @@ async def render(
 async def _draw(
     result: Result, page: Page, scene: Scene
 ) -> tuple[list[Block], Sequence[Attachment]]:
-    knowledge, say, in_process = page.knowledge, page.say, scene.run_in_process
+    say = page.say
     match result:
         case Rendered():
             return list(result.blocks), result.attachments
@@ -74,17 +75,17 @@ async def _draw(
             blocks, complete = audit_view(result.audit, page)
             blocks += actions(page.save_button() if result.entries() else None)
             return blocks, [] if complete else [
-                await in_process(exports.audits, [result.audit], [], say)
+                await asyncio.to_thread(exports.audits, [result.audit], [], say)
             ]
         case ClientCard():
             blocks, complete = card_view(result, page)
             return blocks, [] if complete else [
-                await in_process(exports.clients, [result.saved.client], [result.audit], say)
+                await asyncio.to_thread(exports.clients, [result.saved.client], [result.audit], say)
             ]
         case Preview():
             blocks, complete = preview_view(result, page)
             return blocks, [] if complete else [
-                await in_process(exports.plan, result.plan, knowledge, say)
+                await scene.run_in_process(exports.plan, result.plan, page.knowledge, say)
             ]
     raise TypeError(f"no view draws {type(result).__name__}")
 

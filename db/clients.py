@@ -28,10 +28,15 @@ async def holding(
 ) -> tuple[int, Sequence[Row[Any]]]:
     """How many active clients have any of the holdings (all, if none given), and the first few."""
     wanted = _ACTIVE & clients.c.holdings.overlap(list(holdings)) if holdings else _ACTIVE
-    count = await db.run(select(func.count()).where(wanted))
-    return count[0][0], await db.run(
-        _CLIENT.where(wanted).order_by(clients.c.name_key).limit(limit)
+    total = func.count().over().label("total")
+    first = select(clients.c.id, total).where(wanted).order_by(clients.c.name_key).limit(limit)
+    chosen = first.subquery()
+    rows = await db.run(
+        _CLIENT.add_columns(chosen.c.total)
+        .join(chosen, chosen.c.id == clients.c.id)
+        .order_by(clients.c.name_key)
     )
+    return rows[0].total if rows else 0, rows
 
 
 async def everyone(db: Database) -> Sequence[Row[Any]]:

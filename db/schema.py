@@ -162,7 +162,13 @@ clients = Table(
     Column("holdings", ARRAY(Text), nullable=False),
     _stamp("changed_at"),
     UniqueConstraint("name_key", name="clients_one_per_name"),
-    Index("clients_by_holding", "holdings", postgresql_using="gin"),
+    # With a pending list, reads after a large import would scan the table until the next vacuum.
+    Index(
+        "clients_by_holding",
+        "holdings",
+        postgresql_using="gin",
+        postgresql_with={"fastupdate": "off"},
+    ),
     Index("clients_by_change", "changed_at"),
 )
 

@@ -29,7 +29,12 @@ def upgrade() -> None:
     )
     op.create_index("clients_by_change", "clients", ["changed_at"], unique=False)
     op.create_index(
-        "clients_by_holding", "clients", ["holdings"], unique=False, postgresql_using="gin"
+        "clients_by_holding",
+        "clients",
+        ["holdings"],
+        unique=False,
+        postgresql_using="gin",
+        postgresql_with={"fastupdate": "off"},
     )
     op.create_table(
         "conversions",
