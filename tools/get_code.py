@@ -75,8 +75,7 @@ def detail(code: str, edition: Edition | None, knowledge: Knowledge, say: Langua
     entry = knowledge.require(normalise_code(code) or code, edition)
     checked = audit(Company((GivenCode(entry.code, edition=edition),)), knowledge, say)
     # A 2020 code with a single heir is under that heir's rules.
-    options = checked.lines[0].options
-    ruled = options[0].code if len(options) == 1 else ""
+    line = checked.lines[0]
     return Detail(
         entry,
         catalogue.parents(entry),
@@ -84,10 +83,10 @@ def detail(code: str, edition: Edition | None, knowledge: Knowledge, say: Langua
         parse_notes(entry.description).covers,
         exclusions(entry, catalogue),
         catalogue.predecessors(entry.code) if entry.edition == 2025 else [],
-        checked.lines[0].successors,
+        line.successors,
         [finding for finding in checked.findings if finding.kind in _ABOUT_EDITIONS],
-        risk_lines(ruled, None, facts, say) if ruled else [],
-        rule_lines(ruled, facts, say),
+        risk_lines(line.sole_heir.code, None, facts, say) if line.sole_heir else [],
+        rule_lines(line, facts, say),
     )
 
 

@@ -236,3 +236,41 @@ def test_restrictions_are_keyed_by_meaning_not_by_the_conversion_table(official)
     assert not found(check(official, "55101", foreign_owned=True), "reserved_for_msme")
     facts = official.facts
     assert all(official.catalogue.get(c) for c in (*facts.risks, *facts.restrictions) if c)
+
+
+def test_a_2020_code_keeps_the_rule_that_was_written_for_it(official):
+    def pma(code):
+        return check(official, code, edition=2020, foreign_owned=True)
+
+    assert found(pma("58130"), "foreign_cap")
+    assert not found(pma("58120"), "foreign_cap")
+    assert found(pma("13912"), "reserved_for_msme")
+
+
+@pytest.mark.parametrize(
+    ("code", "business", "first"),
+    [
+        ("68200", "real estate agent", "68210"),
+        ("56101", "food ordering platform", "56400"),
+        ("56101", "restaurant with delivery via apps and online orders", "56101"),
+        ("96200", "laundry with app booking", "96100"),
+    ],
+)
+def test_a_brokerage_heir_leads_only_for_a_middleman(official, code, business, first):
+    assert check(official, code, edition=2020, business=business).lines[0].options[0].code == first
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "damage"),
+    [
+        ("rules", "investment_per_unit", {"rupiah": ""}),
+        ("rules", "paid_up_capital", {"rupiah": "2"}),
+        ("restrictions", "foreign_cap", {"max_foreign_pct": "490"}),
+        ("restrictions", "foreign_cap", {"code": ""}),
+        ("restrictions", "regional", {"region": "Balii"}),
+    ],
+)
+def test_a_table_that_would_silence_or_distort_a_rule_is_refused(kind, name, damage):
+    rows = [row | damage if name in row.values() else row for row in Facts().tables[kind].rows]
+    with pytest.raises(UserError, match="Data row"):
+        Facts([FactTable(kind, "test", date(2026, 12, 1), rows)])

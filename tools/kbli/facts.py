@@ -11,6 +11,7 @@ from typing import Annotated, Literal, Self, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from tools.kbli.company import Scale
+from tools.kbli.places import provinces_in
 from tools.language import Language, UserError
 
 TableKind = Literal["risk_levels", "restrictions", "rules"]
@@ -67,6 +68,13 @@ class Rule(Sourced):
     name: RuleName
     rupiah: int = 0
 
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        # A cell such as "10" or "2.5" would otherwise pass for rupiah.
+        if self.name in ("investment_per_unit", "paid_up_capital") and self.rupiah < 1_000_000:
+            raise ValueError(f"{self.name} needs its whole amount in rupiah")
+        return self
+
 
 class Restriction(Sourced):
     code: Code | None = None
@@ -75,19 +83,23 @@ class Restriction(Sourced):
         "other_requirements", "regional", "single_purpose", "limited_purpose",
     ]  # fmt: skip
     extent: Literal["whole", "part"]
-    max_foreign_pct: int | None = None
+    max_foreign_pct: int | None = Field(default=None, ge=0, le=100)
     region: str = ""
     activity_en: str
     activity_id: str
     condition_en: str = ""
     condition_id: str = ""
+    code_2020: str = Field(default="", pattern=r"^\d{5}( \d{5})*$")
+    """The codes that the regulation names, if it predates KBLI 2025."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if self.rule == "foreign_cap" and self.max_foreign_pct is None:
             raise ValueError("a foreign_cap row needs max_foreign_pct")
-        if self.rule == "regional" and not self.region:
-            raise ValueError("a regional row needs a region")
+        if self.rule == "regional" and provinces_in(self.region) != [self.region]:
+            raise ValueError("a regional row needs a province, such as Bali or DKI Jakarta")
+        if self.code is None and self.rule != "closed":
+            raise ValueError("only a closed field may lack a code")
         return self
 
 
@@ -112,8 +124,11 @@ class Facts:
         for risk in _parse(RiskRow, self.tables["risk_levels"]):
             self.risks[risk.code].append(risk)
         self.restrictions: dict[str | None, list[Restriction]] = defaultdict(list)
+        self.restrictions_2020: dict[str, list[Restriction]] = defaultdict(list)
         for restriction in _parse(Restriction, self.tables["restrictions"]):
             self.restrictions[restriction.code].append(restriction)
+            for old in restriction.code_2020.split():
+                self.restrictions_2020[old].append(restriction)
         self.rules = {rule.name: rule for rule in _parse(Rule, self.tables["rules"])}
         if missing := set(get_args(RuleName)) - set(self.rules):
             raise UserError(f"The rules table has no row for {', '.join(sorted(missing))}.")

@@ -16,6 +16,7 @@ from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.facts import Facts, FactTable
 from tools.kbli.glossary import load_glossary
 from tools.kbli.knowledge import Knowledge
+from tools.kbli.rules.findings import listed
 from tools.kbli.search.engine import Precedent, Search
 from tools.language import UserError
 
@@ -50,15 +51,22 @@ class Library:
         entries, pairs = await asyncio.to_thread(lambda: read_official(fetch_files(source)))
         await stored.replace_catalogue(self._db, [asdict(entry) for entry in entries], pairs)
 
-    async def load_facts(self, table: FactTable) -> None:
+    async def load_facts(self, table: FactTable, allow_lifting: bool = False) -> None:
         knowledge = await self.current()
-        in_use = knowledge.facts.tables[table.kind].as_of
-        if table.as_of < in_use:
-            raise UserError(f"The {table.kind} table in use is newer ({in_use}).")
+        in_use = knowledge.facts.tables[table.kind]
+        if table.as_of < in_use.as_of:
+            raise UserError(f"The {table.kind} table in use is newer ({in_use.as_of}).")
         facts = Facts([table])
         codes = {*facts.risks, *facts.restrictions} & {row.get("code") for row in table.rows}
         if unknown := sorted(c for c in codes if c and not knowledge.catalogue.get(c)):
             raise UserError(f"Not KBLI 2025 codes: {', '.join(unknown[:10])}.")
+        # A missing risk row reads as "not known", but a missing restriction would read as "open".
+        dropped = set(knowledge.facts.restrictions) - set(facts.restrictions)
+        if table.kind == "restrictions" and dropped and not allow_lifting:
+            raise UserError(
+                f"This table replaces the one in use, and lifts every rule on {len(dropped)} codes"
+                f" ({listed(sorted(filter(None, dropped)))}). Add their rows, or pass --lift."
+            )
         await stored.add_fact_table(self._db, table.kind, table.source, table.as_of, table.rows)
 
     async def _load(self, versions: dict[stored.Subject, str]) -> Knowledge:

@@ -16,10 +16,17 @@ def business_findings(
     knowledge: Knowledge,
     say: Language,
 ) -> Iterator[Finding]:
-    """`should_have` is the model's choice of codes; without it, search stands in."""
+    """`should_have` is the model's choice of codes. Search looks for what it has missed."""
     basis = say("the business description, against KBLI 2025", "uraian usaha, terhadap KBLI 2025")
     held = list(dict.fromkeys(entry for line in lines for entry in line.options + line.brokerage))
-    fit = check_fit(knowledge.search, business, held)
+    fit = check_fit(knowledge.search, business, [*held, *should_have])
+    if not fit.understood and not should_have:
+        message = say(
+            "I recognise no business activity in the description, so the fit was not checked.",
+            "Saya tidak mengenali kegiatan usaha dalam uraian, jadi kesesuaian tidak diperiksa.",
+        )
+        action = say("Say what the company does.", "Uraikan kegiatan perusahaan.")
+        yield Finding("fit_unknown", "note", (), message, action, basis)
     supported = set(held) - set(fit.unsupported) | set(should_have)
     for line in lines:
         if line.entry and line.options and supported.isdisjoint(line.options):
@@ -40,7 +47,7 @@ def business_findings(
             )
             action = say("Consider adding it.", "Pertimbangkan untuk menambahkannya.")
             yield Finding("missing_activity", "review", (entry.code,), message, action, basis)
-    for activity in () if should_have else fit.uncovered:
+    for activity in fit.uncovered:
         candidates = [hit.entry for hit in activity.hits[:3]]
         text, names = shorten(activity.text, 120), listed(map(titled, candidates))
         message = say(f"No code covers “{text}”.", f"Tidak ada kode yang mencakup “{text}”.")

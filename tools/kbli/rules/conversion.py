@@ -1,6 +1,7 @@
 """What each code is, or becomes, in KBLI 2025."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tools.kbli.catalogue import Catalogue, Entry
@@ -8,6 +9,12 @@ from tools.kbli.company import GivenCode
 from tools.kbli.knowledge import Knowledge
 from tools.kbli.rules.findings import Change, Finding, Line, Severity, listed, titled
 from tools.language import Language
+
+# "Online booking" resembles brokerage too, so the description must name the role.
+_MIDDLEMAN = re.compile(
+    r"(?i)\b(agen\w*|broker\w*|realtor|intermedia\w*|marketplace|platform|aggregator|agregator"
+    r"|makelar|perantara\w*|pialang|keagenan|lokapasar)\b"
+)
 
 
 def convert_entry(entry: Entry, knowledge: Knowledge) -> Line:
@@ -17,18 +24,24 @@ def convert_entry(entry: Entry, knowledge: Knowledge) -> Line:
 def convert(lines: Sequence[Line], business: str | None, knowledge: Knowledge) -> list[Line]:
     """With a business, the heirs of each split are ranked by it."""
     converted = [_convert(line, knowledge) for line in lines]
-    choices = [heir for line in converted if len(line.options) > 1 for heir in line.options]
+    choices = [heir for line in converted if len(line.successors) > 1 for heir in line.successors]
     if not (business and choices):
         return converted
     scores = {hit.entry: hit.score for hit in knowledge.search.rank(business, choices)}
-    return [
-        replace(
-            line,
-            options=tuple(sorted(line.options, key=lambda heir: -scores.get(heir, 0))),
-            ranked=any(heir in scores for heir in line.options),
-        )
-        for line in converted
-    ]
+    return [_ranked(line, scores, bool(_MIDDLEMAN.search(business))) for line in converted]
+
+
+def _ranked(line: Line, scores: Mapping[Entry, float], is_middleman: bool) -> Line:
+    """A brokerage heir that fits a middleman best is not set apart."""
+    own_best = max((scores.get(heir, 0) for heir in line.options), default=0)
+    middleman = [heir for heir in line.brokerage if is_middleman and scores.get(heir, 0) > own_best]
+    options = sorted([*line.options, *middleman], key=lambda heir: -scores.get(heir, 0))
+    return replace(
+        line,
+        options=tuple(options),
+        brokerage=tuple(heir for heir in line.brokerage if heir not in middleman),
+        ranked=any(heir in scores for heir in options),
+    )
 
 
 def _convert(line: Line, knowledge: Knowledge) -> Line:

@@ -17,7 +17,7 @@ Kind = Literal[
     "wholesale_retail", "single_purpose", "limited_purpose",
     "closed", "foreign_cap", "reserved_for_msme", "partnership", "other_requirements", "regional",
     "risk", "risk_unknown", "scale_unavailable", "investment",
-    "unrelated", "missing_activity", "not_checked", "unclear_input",
+    "unrelated", "missing_activity", "fit_unknown", "not_checked", "unclear_input",
 ]  # fmt: skip
 
 RISK_NOTES: tuple[Kind, ...] = ("risk", "risk_unknown")
@@ -59,10 +59,14 @@ class Line:
         return self.options + self.brokerage if self.change else ()
 
     @property
+    def true_options(self) -> tuple[Entry, ...]:
+        """Without a number that the table links to itself although its meaning changed."""
+        return tuple(o for o in self.options if self.change != "reused" or o.code != self.code)
+
+    @property
     def sole_heir(self) -> Entry | None:
         """The 2025 code, when no person has to choose it."""
-        self_linked = self.change == "reused" and any(o.code == self.code for o in self.options)
-        return self.options[0] if len(self.options) == 1 and not self_linked else None
+        return self.options[0] if len(self.options) == len(self.true_options) == 1 else None
 
     def name_as(self, heirs: Iterable[str], say: Language) -> str:
         """How a finding about some of the options names this line."""

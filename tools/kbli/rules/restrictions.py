@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tools.kbli.catalogue import Entry
 from tools.kbli.company import Profile
 from tools.kbli.facts import Facts, Restriction
 from tools.kbli.rules.findings import Finding, Line, Severity
@@ -13,20 +14,24 @@ _FOR_EVERYONE = ("closed", "other_requirements")
 def restriction_findings(
     line: Line, profile: Profile, facts: Facts, say: Language
 ) -> Iterator[Finding]:
-    for rows in _grouped([option.code for option in line.options], facts):
+    for rows in _grouped(line, line.true_options, facts):
         if _binds(rows[0], profile):
             yield _finding(line, rows, profile, say)
 
 
-def rule_lines(code: str, facts: Facts, say: Language) -> list[str]:
-    """Every rule on a 2025 code, whoever the company is."""
-    return [f"{_state(rows, say)} {_basis(rows, say)}" for rows in _grouped([code], facts)]
+def rule_lines(line: Line, facts: Facts, say: Language) -> list[str]:
+    """Every rule on one code, whoever the company is."""
+    groups = _grouped(line, [line.sole_heir] if line.sole_heir else [], facts)
+    return [f"{_state(rows, say)} {_basis(rows, say)}" for rows in groups]
 
 
-def _grouped(codes: Sequence[str], facts: Facts) -> list[list[Restriction]]:
+def _grouped(line: Line, heirs: Sequence[Entry], facts: Facts) -> list[list[Restriction]]:
     """Rows that differ only in the activity they name read better as one."""
+    rows = [row for heir in heirs for row in facts.restrictions.get(heir.code, [])]
+    # A rule written for a 2020 code binds it, wherever the conversion table sends the number.
+    own = facts.restrictions_2020.get(line.code, []) if line.change else []
     alike: dict[object, list[Restriction]] = {}
-    for row in (row for code in codes for row in facts.restrictions.get(code, [])):
+    for row in rows + [row for row in own if row not in rows]:
         alike.setdefault((row.rule, row.max_foreign_pct, row.region), []).append(row)
     return list(alike.values())
 

@@ -21,13 +21,13 @@ class Fit:
     """Held codes that nothing in the description supports."""
     uncovered: Sequence[Activity]
     """Activities that no held code covers."""
+    understood: bool = True
 
 
 def check_fit(search: Search, business: str, held: Sequence[Entry]) -> Fit:
-    """Finds no fault when search cannot read the description at all."""
     whole, parts = search.read(business)
     if not parts:
-        return Fit([], [])
+        return Fit([], [], understood=False)
     positions = whole.index.positions
     leaves = [entry for entry in held if entry.code in positions]
     places = [positions[entry.code] for entry in leaves]
