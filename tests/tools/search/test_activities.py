@@ -66,7 +66,7 @@ def test_a_right_list_fits(search, catalogue):
 def test_a_stray_code_and_a_missing_one_are_both_found(search, catalogue):
     fit = check_fit(search, BRIEF, [catalogue.get(code) for code in ("47721", "86105", "01111")])
     assert [entry.code for entry in fit.unsupported] == ["01111"]
-    assert [(a.text, a.hits[0].entry.code) for a in fit.uncovered] == [("a laundry", "96100")]
+    assert [(a.text, a.hits[0].entry.code) for a in fit.uncovered] == [("laundry", "96100")]
 
 
 def test_a_description_that_search_cannot_read_accuses_no_code(search, catalogue):

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import get_args
 
 import numpy as np
@@ -134,6 +135,11 @@ class Search:
             for part, places in zip(parts, chosen, strict=True)
         ]
 
+    def names_a_trade(self, text: str) -> bool:
+        """False for what only says how or to whom: "wholesale", "to consumers", "yes, online"."""
+        tokens = takewhile(lambda token: token.role != "aside", tokenize(text))
+        return bool(read_query(list(tokens), self._vocabulary).telling_roots and self.find(text, 1))
+
     def language(self, text: str) -> Language | None:
         return language_of(text, self._vocabulary)
 
@@ -147,7 +153,8 @@ class Search:
         parts = []
         for clause in clauses:
             own = tokens[clause.start : clause.end]
-            parts.append(self._read(message[own[0].start : own[-1].end], own, query=clause.query))
+            first = next((token for token in own if token.role in ("word", "negation")), own[0])
+            parts.append(self._read(message[first.start : own[-1].end], own, query=clause.query))
         return whole, parts
 
     def _read(
