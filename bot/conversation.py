@@ -12,14 +12,16 @@ from bot.agent.loop import Stop, run_loop
 from bot.agent.prices import price_of
 from bot.agent.toolbox import Toolbox
 from bot.agent.truncation import fit
-from bot.fallback import Found, fall_back, notice
+from bot.fallback import Found, fall_back
 from bot.files.tool import REVIEW_FILES, FileRequest, review_files
+from bot.notices import notices
 from bot.scene import Handled, Scene, typed_codes
 from bot.wallet import DailyWallet
 from db import proposals
 from tools.answer import Answer
 from tools.get_code import detail
 from tools.kbli.codes import find_codes
+from tools.kbli.profile_words import read_profile
 from tools.language import shorten
 from tools.registry import TOOLS
 from tools.search_codes import Candidates, search_message
@@ -38,6 +40,7 @@ async def converse(scene: Scene) -> Handled:
     context = scene.context
     overheard = "\n".join(r.text for r in await scene.overhear())[-_OVERHEARD_CHARACTERS:]
     context.typed = typed_codes(overheard) | context.typed
+    context.profile = context.profile.over(read_profile(overheard))
     found = await asyncio.to_thread(_find, scene, overheard)
     files = await scene.requests_with_files()
     toolbox = Toolbox((*TOOLS, REVIEW_FILES) if files else TOOLS, context)
@@ -65,8 +68,7 @@ async def converse(scene: Scene) -> Handled:
     if all(isinstance(result, Answer) and not result.picks for result in handled.results):
         searched = [result for _, result in toolbox.results if isinstance(result, Candidates)]
         handled.results += await fall_back(scene, found, searched, handled.results)
-    if not final:
-        handled.notices.append(notice(stop, context.say))
+    handled.notices = notices(scene, found, handled.results, None if final else stop)
     return handled
 
 
@@ -74,11 +76,15 @@ def _find(scene: Scene, overheard: str) -> Found:
     context, text = scene.context, scene.request.text
     subject = text
     if len(text.split()) <= _FOLLOW_UP_WORDS:
-        last = scene.past[-1].memory if scene.past else None
-        subject = "\n".join(
-            filter(None, [last.asked if last and last.asked_back else "", overheard, text])
-        )
-    codes = [context.typed.get(given.code, given) for given in find_codes(subject)]
+        last = scene.question_answered
+        subject = "\n".join(filter(None, [last.memory.asked if last else "", overheard, text]))
+    codes = [
+        context.typed.get(given.code, given)
+        for given in find_codes(subject)
+        # "We make 25000 a day" is a quantity: it is round, is no code, and a word follows it.
+        if context.knowledge.catalogue.find(given.code)
+        or not (given.code.endswith("00") and re.search(rf"\w {given.code} [a-z]", subject))
+    ]
     words = re.sub(r"\b\d{5}\b", "", subject)
     context.message = subject
     return Found(codes, words, search_message(words, context.knowledge, context.say))
@@ -125,9 +131,7 @@ async def _ask_model(scene: Scene, found: Found, payload: dict[str, Any], toolbo
     )
     own_prices = settings.kbli_input_price, settings.kbli_output_price
     price = price_of(model.name, *(own_prices if model is app.model else (None, None)))
-    budget = Budget(
-        limits, price, DailyWallet(app.db, scene.turn.user_id, settings), "files" in payload
-    )
+    budget = Budget(limits, price, DailyWallet(app.db, scene.turn, settings), "files" in payload)
     stop = await run_loop(
         model, opening(await _exchanges(scene), scene.request.text, payload), toolbox, budget
     )

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.agent.loop import Stop
+from bot.commands.lists import by_company
 from bot.files.tool import FileArguments, review_files
 from bot.scene import Scene
 from tools.answer import Answer
 from tools.audit_codes import audit_company
 from tools.compare_codes import compare
 from tools.get_code import detail
+from tools.kbli.codes import find_codes
 from tools.kbli.company import Company, GivenCode, Profile
-from tools.language import Language
+from tools.kbli.profile_words import read_profile
 from tools.search_codes import Candidates, with_cautions
 from tools.tool import Result
 
@@ -46,6 +47,11 @@ async def fall_back(
     if not codes and not answers and _ASKS_TO_COMPARE.search(found.words) and scene.past:
         count = next((n for word, n in _COUNTS.items() if word in found.words.lower().split()), 2)
         codes = [GivenCode(c, edition=e) for c, e in scene.past[-1].memory.offered[:count]]
+    if named := by_company(context.message):
+        return [
+            await audit_company(Company(tuple(find_codes(text)), read_profile(text), name), context)
+            for name, text in named
+        ]
     known = all(knowledge.catalogue.find(given.code) for given in codes)
     if 2 <= len(codes) <= 4 and known and _COMPARES.search(found.words):
         return [compare(codes, context.profile, knowledge, say)]
@@ -66,20 +72,3 @@ async def fall_back(
     asked = any(isinstance(answer, Answer) and answer.question for answer in answers)
     question = None if asked else found.candidates.question
     return [with_cautions(Candidates(list(groups.values())[:_MOST_GROUPS], question), context)]
-
-
-def notice(stop: Stop, say: Language) -> str:
-    why = {
-        "no_model": say("No model is set up", "Belum ada model yang diatur"),
-        "plain_text": say("The model chose no code", "Model tidak memilih kode"),
-        "deadline": say("The model ran out of time", "Model kehabisan waktu"),
-        "token_budget": say("The turn's token budget is spent", "Jatah token giliran ini habis"),
-        "spend_cap": say(
-            "Today's model spending cap is reached", "Batas biaya model hari ini tercapai"
-        ),
-        "model_error": say(f"The model failed: {stop.text}", f"Model gagal ({stop.text})"),
-    }.get(stop.ending, say("The model reached no answer", "Model tidak mencapai jawaban"))
-    return why + say(
-        ". This is what my own tools found; check it against the official text.",
-        ". Ini hasil alat saya sendiri; cocokkan dengan teks resminya.",
-    )

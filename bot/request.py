@@ -72,7 +72,8 @@ class Surface(Protocol):
 
     async def show_progress(self, line: str) -> None: ...
 
-    async def earlier_messages(self, after_ts: str) -> list[Request]: ...
+    async def earlier_messages(self, after_ts: str) -> list[Request] | None:
+        """None when they cannot be read."""
 
     async def download(self, file: FileRef) -> Upload: ...
 

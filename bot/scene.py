@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import cached_property
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -42,6 +43,8 @@ class Memory(BaseModel):
     offered: list[tuple[str, Edition]] = []
     """The codes on the screen, in order."""
     asked_back: bool = False
+    overheard: bool = False
+    """This turn read what people had said in the thread."""
     proposals: list[str] = []
     saveable: Change | None = None
     """The composed or audited list, as a change that lacks only a client."""
@@ -51,6 +54,8 @@ class Memory(BaseModel):
 class Past:
     request: Request
     memory: Memory
+    same_thread: bool
+    """False for a recent direct message, which may well be about another company."""
 
 
 @dataclass
@@ -73,7 +78,8 @@ class Scene:
     context: Context
     past: Sequence[Past]
     overheard: list[Request] | None = None
-    """What people said in the thread since our last turn, once it has been fetched."""
+    """What people said in the thread since we last read it, once it has been fetched."""
+    thread_unread: bool = False
     figures: dict[str, Any] = field(default_factory=dict)
     """Columns of the turn's row: rounds, tokens, cost, tool calls and trace."""
     _progress_shown: float = -_PROGRESS_EVERY_SECONDS
@@ -100,9 +106,25 @@ class Scene:
         for earlier in past:
             context.typed |= typed_codes(earlier.memory.asked)
             context.returned.update(earlier.memory.returned)
-            context.profile = context.profile.over(read_profile(earlier.memory.asked))
         context.typed |= typed_codes(request.text)
-        return Scene(app, turn, request, surface, context, past)
+        scene = Scene(app, turn, request, surface, context, past)
+        for earlier in reversed(past):
+            if earlier.same_thread or earlier is scene.question_answered:
+                context.profile = context.profile.over(read_profile(earlier.memory.asked))
+        return scene
+
+    @cached_property
+    def question_answered(self) -> Past | None:
+        """The last turn, if it asked something back and this message seems to be the answer."""
+        last = self.past[-1] if self.past else None
+        if last is None or not last.memory.asked_back or self.request.action:
+            return None
+        search, text = self.context.knowledge.search, self.request.text
+        return (
+            last
+            if last.same_thread or not (search.names_a_trade(text) or find_codes(text))
+            else None
+        )
 
     @property
     def page(self) -> Page:
@@ -110,10 +132,11 @@ class Scene:
 
     async def overhear(self) -> list[Request]:
         if self.overheard is None:
-            last = max((earlier.request.ts for earlier in self.past), default="")
-            self.overheard = (
-                await self.surface.earlier_messages(last) if self.request.mid_thread else []
-            )
+            last = max((p.request.ts for p in self.past if p.memory.overheard), default="")
+            said = await self.surface.earlier_messages(last) if self.request.mid_thread else []
+            to_us = {earlier.request.ts for earlier in self.past}
+            self.overheard = [request for request in said or [] if request.ts not in to_us]
+            self.thread_unread = said is None
         return self.overheard
 
     async def requests_with_files(self) -> list[Request]:
@@ -152,4 +175,11 @@ async def _past(app: App, turn: Turn, request: Request) -> list[Past]:
     if request.direct and request.ts == turn.thread:
         threads = await turns.latest_threads(app.db, turn.channel, _DIRECT_CONVERSATION, limit=4)
     rows = await turns.history(app.db, turn.channel, threads, _TURNS_REMEMBERED)
-    return [Past(Request.model_validate(r.request), Memory.model_validate(r.memory)) for r in rows]
+    return [
+        Past(
+            Request.model_validate(r.request),
+            Memory.model_validate(r.memory),
+            r.thread == turn.thread,
+        )
+        for r in rows
+    ]

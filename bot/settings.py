@@ -1,5 +1,6 @@
 """Every setting, read from the environment or `.env`. `docs/settings.md` lists them."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -58,6 +59,13 @@ class Settings(BaseSettings):
     @classmethod
     def _split_ids(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("slack_bot_token", "slack_app_token", "openai_api_key")
+    @classmethod
+    def _fits_a_header(cls, secret: SecretStr | None) -> SecretStr | None:
+        if secret and not re.fullmatch(r"[!-~]+", secret.get_secret_value()):
+            raise ValueError("it has a space or an unusual character; copy it again")
+        return secret
 
     @field_validator("kbli_data_dir")
     @classmethod

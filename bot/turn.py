@@ -94,6 +94,7 @@ def _memory(handled: Handled, scene: Scene) -> Memory:
             isinstance(result, Answer | Candidates | Composition) and result.question
             for result in results
         ),
+        overheard=scene.overheard is not None and not scene.thread_unread,
         proposals=[result.proposal.id for result in results if isinstance(result, Preview)],
         saveable=next(filter(None, map(_saveable, results)), None),
     )

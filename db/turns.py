@@ -79,7 +79,7 @@ _UPDATE_HELD = update(turns).where(_HELD).returning(turns.c.id)
 _FINISH = _UPDATE_HELD.values(state="done", finished_at=func.now(), reply=null())
 
 _HISTORY = (
-    select(turns.c.id, turns.c.request, turns.c.memory)
+    select(turns.c.id, turns.c.thread, turns.c.request, turns.c.memory)
     .where(turns.c.channel == bindparam("channel"), turns.c.thread == any_(bindparam("threads")))
     .where(turns.c.state == "done", turns.c.memory.is_not(None))
     .order_by(turns.c.finished_at.desc())
@@ -150,6 +150,11 @@ async def latest_threads(db: Database, channel: str, within: timedelta, limit: i
         .limit(limit)
     )
     return [row.thread for row in reversed(rows)]
+
+
+async def any_running_before(db: Database, turn: Turn) -> bool:
+    earlier = select(turns.c.id).where(turns.c.state == "running", turns.c.id < turn.id)
+    return bool(await db.run(earlier.where(turns.c.reply.is_(None)).limit(1)))
 
 
 async def get(db: Database, turn_id: int) -> Row[Any] | None:

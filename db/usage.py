@@ -27,7 +27,7 @@ _RECENT = "created_at > now() - :period AND finished_at IS NOT NULL"
 _BY_KIND = text(f"""
     SELECT kind, count(*) AS turns,
            avg((ending = ANY(:complete))::int)::float AS completed,
-           avg(rounds)::float AS rounds,
+           avg(coalesce(rounds, 0))::float AS rounds,
            avg(input_tokens + output_tokens)::float AS tokens,
            count(*) FILTER (WHERE rounds > 0 AND input_tokens IS NULL) AS unknown_usage,
            coalesce(sum(cost), 0) AS dollars,

@@ -28,7 +28,8 @@ class ComposeArguments(ProfileArguments):
     question: Prose = ""
 
     def prose(self) -> str:
-        return "\n".join([self.question, *(f"{a.activity}\n{a.reason}" for a in self.activities)])
+        activities = (f"{each.activity}\n{each.reason}" for each in self.activities)
+        return "\n".join([super().prose(), self.question, *activities])
 
 
 @dataclass(frozen=True)

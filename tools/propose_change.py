@@ -10,7 +10,7 @@ from pydantic import Field
 from db import proposals
 from tools.clients.changes import Change
 from tools.clients.plans import Plan, plan_change
-from tools.clients.precedents import plan_remember, plan_withdraw, precedent
+from tools.clients.precedents import plan_precedent, plan_withdraw
 from tools.kbli.catalogue import Entry
 from tools.kbli.knowledge import Knowledge
 from tools.kbli.rules.audit import Audit, audit
@@ -28,6 +28,10 @@ class ProposeArguments(Change):
     precedent: PrecedentArguments | None = Field(
         default=None, description="Instead of a client: remember that a description is a code"
     )
+
+    def prose(self) -> str:
+        described = self.precedent.description if self.precedent else ""
+        return "\n".join([super().prose(), described, *(each.note or "" for each in self.add)])
 
 
 @dataclass(frozen=True)
@@ -84,8 +88,7 @@ async def _run(arguments: ProposeArguments, context: Context) -> Preview:
     elif wanted:
         context.require_known([wanted.code])
         edition = context.as_given(wanted.code, None).edition
-        step = precedent(wanted.description, wanted.code, edition, knowledge)
-        plan = plan_remember([step], knowledge)
+        plan = plan_precedent(wanted.description, wanted.code, edition, knowledge, context.say)
     else:
         context.require_known(each.code for each in arguments.add)
         fields = {name: getattr(arguments, name) for name in Change.model_fields}

@@ -1,6 +1,8 @@
 """Candidates for a described activity, each with the official sentence that matched."""
 
 import asyncio
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
@@ -147,9 +149,9 @@ def _candidates(activities: Sequence[Activity], knowledge: Knowledge, say: Langu
 
 
 async def _run(arguments: SearchArguments, context: Context) -> Candidates:
-    return await asyncio.to_thread(
-        search, arguments.query, arguments.edition, context.knowledge, context.say
-    )
+    # The query can become a heading, where a number from the model's memory must not appear.
+    words = re.sub(r"\d[\d. -]{2,}\d", " ", unicodedata.normalize("NFKC", arguments.query)).strip()
+    return await asyncio.to_thread(search, words, arguments.edition, context.knowledge, context.say)
 
 
 SEARCH_CODES = Tool(

@@ -37,6 +37,9 @@ class ProfileArguments(Arguments):
     scale: Scale | None = None
     province: str | None = None
 
+    def prose(self) -> str:
+        return f"{self.business or ''}\n{self.province or ''}"
+
     @property
     def profile(self) -> Profile:
         return Profile(self.foreign_owned, self.scale, self.province, self.business)

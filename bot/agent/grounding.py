@@ -5,11 +5,11 @@ import unicodedata
 
 from tools.tool import Context
 
-# "62199", also spelt "62.199" or "621 99" after a word for code; and classes such as "KBLI 6219".
 _FIVE_DIGITS = re.compile(r"(?<!\d)\d{5}(?!\d)")
-_CALLED_A_CODE = re.compile(
-    r"(?i)\b(?:kbli|kode|codes?|class|kelompok|subgolongan)\W{1,3}(?!20(?:20|25)\b)"
-    r"(\d{2}[. -]\d{3}|\d{3}[. -]\d{2}|\d{4}[.-]\d|\d{4})(?![\d.,]?\d)"
+# A code spelt "62.199" or "621 99", or a class. An amount or a year looks the same.
+_CODE_LIKE = re.compile(
+    r"(?i)(\b(?:kbli|kode|codes?|class|kelompok|subgolongan)\W{1,3}|(?<!rp)(?<!rp )(?<![\d.,$]))"
+    r"(\d{2}[. -]\d{3}|\d{3}[. -]\d{2}|\d{4}[.-]\d|(?!19|20[0-3])\d{4})(?![\d.,]?\d)"
 )
 
 
@@ -20,7 +20,13 @@ def ungrounded_codes(prose: str, context: Context) -> list[str]:
         for character in unicodedata.normalize("NFKC", prose)
         if unicodedata.category(character) != "Cf"
     )
+    exists = context.knowledge.catalogue.find
     mentioned = _FIVE_DIGITS.findall(plain)
-    mentioned += [re.sub(r"\D", "", found) for found in _CALLED_A_CODE.findall(plain)]
-    returned = {code[:length] for code, _ in context.returned for length in (4, 5)}
-    return [code for code in dict.fromkeys(mentioned) if code not in returned]
+    for called_a_code, number in _CODE_LIKE.findall(plain):
+        code = re.sub(r"\D", "", number)
+        if called_a_code or (exists(code) and not code.endswith("000")):
+            mentioned.append(code)
+    allowed = {code[:length] for code, _ in context.returned for length in (4, 5)}
+    # The asker's own number may be repeated if it is a quantity, or to say that it is no code.
+    allowed |= {number for number in context.typed if len(number) < 5 or not exists(number)}
+    return [code for code in dict.fromkeys(mentioned) if code not in allowed]

@@ -24,6 +24,7 @@ from bot.slack.blocks import texts
 from bot.turn import Outcome, take_turn
 from db import turns
 from db.turns import NewTurn, Turn
+from tools.clients.precedents import NothingNewError
 from tools.kbli.codes import EDITIONS
 from tools.language import UserError
 from tools.propose_change import propose
@@ -111,7 +112,11 @@ async def import_precedents(file: Path, edition: str, yes: bool) -> None:
         scene = await Scene.load(app, await terminal.start(Request()), terminal)
         context = scene.context
         job = jobs.Job([read_file(file)], Stated(EDITIONS[edition]), context.knowledge, context.say)
-        plan = jobs.precedents_plan(job)
+        try:
+            plan = jobs.precedents_plan(job)
+        except NothingNewError as done:
+            print(done.line(context.say))
+            return
         preview = await propose(plan, context)
         shown = plan.add_precedents[:10]
         print("\n".join(f"+ {step.code}  {step.description}" for step in shown))

@@ -1,10 +1,10 @@
 """The commands about clients. Each returns None if the message says more than the command."""
 
 import asyncio
-import re
 from typing import Literal
 
 from bot.commands.lists import read_list
+from bot.commands.names import may_be_name, says_more
 from bot.files import deed, exports, jobs
 from bot.reply import Rendered
 from bot.scene import Scene
@@ -14,7 +14,7 @@ from tools.audit_codes import audit_company
 from tools.clients import lookup
 from tools.clients.changes import Change, CodeChange
 from tools.clients.plans import plan_change
-from tools.clients.records import LEGAL_FORMS, holding_key
+from tools.clients.records import holding_key
 from tools.find_clients import client_card, client_history, clients_holding, clients_on
 from tools.kbli.codes import EDITIONS
 from tools.kbli.company import Company
@@ -24,37 +24,9 @@ from tools.tool import ProfileArguments, Result
 
 WholeAction = Literal["undo", "archive", "restore"]
 
-# Words that make the rest of a message a sentence rather than a name.
-_SAYS_MORE = re.compile(
-    r"\?|\n|\b\d{5}\b|[,;:] (?!(?i:pt|cv|tbk)\b)|\b(is|are|was|has|have|wants?|needs?|sells?|makes?"
-    r"|asks?|will|would|who|which|that|then|but|please|because|as|with|to|my|our|it|they|last|this"
-    r"|and (?:also|remove|add|set|mark|make|change|tell|show|check|audit)|mau|ingin|akan|punya"
-    r"|adalah|yang|saya|kami|lalu|tapi|tolong|karena|sebagai|ke|tadi|ini|itu|menjual|jualan|buka"
-    r"|dan (?:juga|hapus|tambah\w*|ubah|periksa|tampilkan))\b"
-)
-
-
-async def is_client(text: str, scene: Scene) -> bool:
-    """A saved name, or one that starts like a company's."""
-    formal = re.split(r"\W", text.lower(), maxsplit=1)[0] in LEGAL_FORMS
-    return (formal and not _SAYS_MORE.search(text)) or bool(
-        await lookup.by_name(scene.app.db, text)
-    )
-
-
-async def _may_be_name(text: str, scene: Scene) -> bool:
-    """Looser: "client Contoh Jaya" asks for a client; "client grows coffee" is a question."""
-    if await is_client(text, scene):
-        return True
-    words = text.split()
-    capitalised = len(words) == 1 or not any(word.islower() for word in words)
-    return not _SAYS_MORE.search(text) and (
-        capitalised or bool(await lookup.near_names(scene.app.db, text))
-    )
-
 
 async def save(scene: Scene, codes: str | None, name: str) -> Result | None:
-    if _SAYS_MORE.search(name) and not await lookup.by_name(scene.app.db, name):
+    if says_more(name, scene) and not await lookup.by_name(scene.app.db, name):
         return None
     if company := read_list(codes or ""):
         add = [CodeChange(code=given.code, edition=given.edition) for given in company.codes]
@@ -84,7 +56,7 @@ async def saving(change: Change, name: str, scene: Scene) -> Change:
 
 async def remove(scene: Scene, codes: str, name: str) -> Result | None:
     company = read_list(codes)
-    if company is None or not await _may_be_name(name, scene):
+    if company is None or not await may_be_name(name, scene):
         return None
     keys = [holding_key(c.code, c.edition) if c.edition else c.code for c in company.codes]
     return await _preview(Change(client=name, remove=keys), scene)
@@ -99,19 +71,19 @@ async def migrate(scene: Scene, name: str, codes: str | None) -> Result | None:
 
 
 async def act(scene: Scene, name: str, action: WholeAction) -> Result | None:
-    if not await _may_be_name(name, scene):
+    if not await may_be_name(name, scene):
         return None
     return await _preview(Change(client=name, action=action), scene)
 
 
 async def rename(scene: Scene, name: str, new_name: str) -> Result | None:
-    if _SAYS_MORE.search(new_name):
+    if says_more(new_name, scene):
         return None
     return await _preview(Change(client=name, new_name=new_name), scene)
 
 
 async def card(scene: Scene, name: str) -> Result | None:
-    return await client_card(name, scene.context) if await _may_be_name(name, scene) else None
+    return await client_card(name, scene.context) if await may_be_name(name, scene) else None
 
 
 async def history(scene: Scene, name: str) -> Result:
@@ -161,12 +133,12 @@ async def on_edition(scene: Scene, year: str = "") -> Result:
     return await clients_on(EDITIONS.get(year), scene.context)
 
 
-async def typed_yes(scene: Scene) -> None:
+async def typed_decision(scene: Scene) -> None:
     pending = [proposal for past in scene.past[-3:] for proposal in past.memory.proposals]
     if pending and "open" in (await proposals.states(scene.app.db, pending)).values():
         raise UserError(
-            "Nothing is saved by typing. Press Confirm on the preview.",
-            "Mengetik tidak menyimpan apa pun. Tekan Konfirmasi pada pratinjau.",
+            "Typing decides nothing. Press Confirm or Cancel on the preview.",
+            "Mengetik tidak memutuskan apa pun. Tekan Konfirmasi atau Batal pada pratinjau.",
         )
 
 

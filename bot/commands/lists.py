@@ -21,6 +21,20 @@ _FILLER = re.compile(
     r"\b(?:kbli|kode|codes?|edisi|edition|from|dari|and|dan|vs|versus|with|dengan|or|atau|in|di"
     r"|for|untuk|as|sebagai|an?|pt|company|perusahaan|please|tolong|lama|old)\b|[\W_]"
 )
+_COMPANY = re.compile(
+    r"(?<![^\s;,(])((?:PT|CV|UD)\b\.?(?:(?: |(?<=\.))(?!PMA|PMDN|KBLI)[A-Z&][\w'&-]*)+)"
+)
+
+
+def by_company(text: str) -> list[tuple[str, str]]:
+    """Each name with the text under it, when two or more companies have codes of their own."""
+    intro, *pieces = _COMPANY.split(text)
+    named = [
+        (name, f"{intro} {rest}")
+        for name, rest in zip(pieces[::2], pieces[1::2], strict=True)
+        if find_codes(rest)
+    ]
+    return named if len({name for name, _ in named}) > 1 and not find_codes(intro) else []
 
 
 def read_list(text: str) -> Company | None:

@@ -6,7 +6,7 @@ from bot.commands.lists import read_list
 from bot.reply import Rendered
 from bot.scene import Scene
 from bot.slack.blocks import bold, section
-from tools.clients.precedents import plan_remember, plan_withdraw, precedent
+from tools.clients.precedents import plan_precedent, plan_withdraw
 from tools.propose_change import propose
 from tools.tool import Result
 
@@ -18,8 +18,8 @@ async def remember(scene: Scene, description: str, codes: str) -> Result | None:
     if company is None or len(company.codes) != 1:
         return None
     given = company.codes[0]
-    step = precedent(description, given.code, given.edition, context.knowledge)
-    return await propose(plan_remember([step], context.knowledge), context)
+    plan = plan_precedent(description, given.code, given.edition, context.knowledge, context.say)
+    return await propose(plan, context)
 
 
 async def forget(scene: Scene, wanted: str) -> Result | None:

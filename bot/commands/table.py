@@ -4,10 +4,11 @@ import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from bot.commands import clients, codes, files, precedents
+from bot.commands import clients, codes, files, names, precedents
 from bot.files.tool import FileAction
 from bot.reply import Rendered
 from bot.scene import COMPLETE_ENDINGS, Handled, Scene
+from bot.slack.blocks import section
 from bot.slack.views.guide import help_view
 from bot.slack.views.stats import stats_view
 from db import usage
@@ -29,6 +30,7 @@ _PLACEHOLDERS = {
     "WHO": r"(?:siapa|klien mana)(?: saja)?(?: yang)?",
     "_": r"[:\s]+",
 }
+_COURTESY = r"(?:[,.!]? (?:please|pls|thanks|thank you|(?-i:ya|dong)|terima kasih|makasih))*[.!?]?"
 
 
 class Command:
@@ -38,7 +40,7 @@ class Command:
         self.kind = kind
         self.handler = handler
         self.patterns = {
-            language: f"(?is)(?:please |tolong )?{wording.format(**_PLACEHOLDERS)}[.!?]?"
+            language: f"(?is)(?:please |tolong )?{wording.format(**_PLACEHOLDERS)}{_COURTESY}"
             for language, wording in ((Language.EN, english), (Language.ID, indonesian))
         }
 
@@ -53,9 +55,10 @@ async def run(scene: Scene) -> Handled | None:
         found = next(iter(matches.values())).groupdict()
         groups = {name: value and value.strip(' \n"“”') for name, value in found.items()}
         # CLIENT follows words that also open a business description, as in "export coffee".
-        if "client" in groups:
-            name = groups["name"] = groups.pop("client")
-            if name and not await clients.is_client(name, scene):
+        must_be_client = "client" in groups
+        if name := groups.pop("client", None) or groups.get("name"):
+            name = groups["name"] = await names.bare_name(name, scene)
+            if must_be_client and not await names.is_client(name, scene):
                 continue
         if result := await command.handler(scene, **groups):
             return Handled(result if isinstance(result, list) else [result], command.kind)
@@ -65,6 +68,10 @@ async def run(scene: Scene) -> Handled | None:
 
 async def _help(scene: Scene) -> Result:
     return Rendered(help_view(scene.context.say))
+
+
+async def _welcome(scene: Scene) -> Result:
+    return Rendered(section(scene.context.say("You are welcome.", "Sama-sama.")))
 
 
 async def _stats(scene: Scene, days: str | None) -> Result:
@@ -99,8 +106,8 @@ _WITH_FILES = (
     Command("write", _on_files("import_clients"),
             "save{THIS} for {NAME}", "simpan{INI} untuk {NAME}"),
     Command("file", _on_files("audit"),
-            "(?:audit|check|review|convert){THIS}{REST}",
-            "(?:audit|periksa|cek|konversi){INI}{REST}"),
+            "(?:audit|check|review){THIS}{REST}", "(?:audit|periksa|cek){INI}{REST}"),
+    Command("file", files.convert, "convert{THIS}{REST}", "konversi{INI}{REST}"),
     Command("file", _on_files(None), "(?P<rest>.*)", "(?P<rest>.*)"),
 )
 
@@ -139,8 +146,10 @@ _COMMANDS = (
             "{WHO} masih (?:di |pakai |memakai )?{YEAR}"),
     Command("clients", clients.on_edition, "(?:list )?clients", "(?:daftar )?klien"),
     Command("clients", clients.history, "history (?:of |for )?{CLIENT}", "riwayat {CLIENT}"),
-    Command("clients", clients.card, "client {NAME}", "klien {NAME}"),
-    Command("clients", clients.card, "(?:audit|check) {CLIENT}", "(?:audit|periksa|cek) {CLIENT}"),
+    Command("clients", clients.card,
+            "(?:show (?:me )?)?client {NAME}", "(?:(?:lihat|tampilkan) )?klien {NAME}"),
+    Command("clients", clients.card,
+            "(?:audit|check|show) {CLIENT}", "(?:audit|periksa|cek|lihat|tampilkan) {CLIENT}"),
     Command("export", clients.report,
             "(?:migration report|export all|export clients|clients export)",
             "(?:laporan migrasi|unduh semua)"),
@@ -149,10 +158,15 @@ _COMMANDS = (
             "(?:draft )?pasal ?3 (?:for )?(?P<subject>.+)",
             "(?:draf )?pasal ?3 (?:untuk )?(?P<subject>.+)"),
     *_FOR_FILES,
-    Command("file", _on_files("audit"), "(?:audit|convert)", "(?:audit|periksa|konversi)"),
+    Command("file", _on_files("audit"), "audit", "(?:audit|periksa)"),
+    Command("file", files.convert, "convert", "konversi"),
     Command("clients", precedents.show,
             "(?:list )?precedents(?: (?P<words>.+))?", "(?:daftar )?preseden(?: (?P<words>.+))?"),
-    Command("write", clients.typed_yes, "(?:yes|ok|okay|confirm)", "(?:ya|iya|oke|konfirmasi)"),
+    Command("write", clients.typed_decision,
+            r"(?:(?:yes|no|ok|okay|confirm(?:ed)?|cancel|save|go ahead|do|it|that)\b\W*){{1,4}}",
+            r"(?:(?:i?ya|oke|tidak|jangan|konfirmasi|batal(?:kan)?|simpan|lanjut|saja)\b\W*){{1,4}}"),
+    Command("help", _welcome,
+            "(?:ok,? )?(?:thanks|thank you)", "(?:oke?,? )?(?:terima kasih|makasih)"),
     Command("lookup", codes.look_up,
             "(?:what is |what['’]s |details? )?{CODES}", "(?:apa itu |rincian )?{CODES}"),
 )

@@ -23,6 +23,7 @@ from tools.kbli.company import Company
 from tools.kbli.knowledge import Knowledge
 from tools.kbli.rules.audit import Audit, audit
 from tools.kbli.rules.editions import read_editions
+from tools.kbli.rules.findings import listed
 from tools.language import Language, UserError, shorten
 from tools.tool import Result
 
@@ -112,7 +113,8 @@ def compare(job: Job, saved: Client | None) -> list[Result]:
 def client_changes(job: Job, name: str) -> tuple[list[Change], list[str]]:
     """The changes that would import each company, and what was doubtful or left out."""
     documents = job.documents()
-    changes, remarks = [], [doubt for document in documents for doubt in document.doubts]
+    changes: list[Change] = []
+    remarks = [doubt for document in documents for doubt in document.doubts]
     for document in documents:
         for company in document.companies:
             only = len(document.companies) == 1
@@ -136,7 +138,22 @@ def client_changes(job: Job, name: str) -> tuple[list[Change], list[str]]:
             "Tidak ada klien dengan kode. Tambahkan kolom klien, atau "
             "tulis “impor untuk” nama klien.",
         )
-    return changes, remarks
+    return changes, [*_assumed_editions(changes, job), *remarks]
+
+
+def _assumed_editions(changes: Sequence[Change], job: Job) -> list[str]:
+    """Saving turns a guess into a fact, so the preview leads with the guesses that matter."""
+    catalogue = job.knowledge.catalogue
+    assumed = [each.code for change in changes for each in change.add if each.edition is None]
+    changed = [c for c in assumed if catalogue.is_reused(c) or catalogue.is_narrowed(c)]
+    codes = listed(dict.fromkeys(changed))
+    line = job.say(
+        f"Nothing says which edition {codes} are in, and their meaning changed in 2025. Confirm "
+        "saves them as KBLI 2025. If the file is older, cancel and send “import 2020”.",
+        f"Edisi {codes} tidak disebut, padahal artinya berubah di 2025. Konfirmasi menyimpannya "
+        "sebagai KBLI 2025. Jika berkasnya lebih lama, batalkan lalu kirim “impor 2020”.",
+    )
+    return [line] if changed else []
 
 
 def precedents_plan(job: Job) -> Plan:
@@ -145,9 +162,16 @@ def precedents_plan(job: Job) -> Plan:
             "State the edition of the codes: “import precedents 2020” or “import precedents 2025”.",
             "Sebutkan edisi kodenya: “impor preseden 2020” atau “impor preseden 2025”.",
         )
+    documents = job.documents()
+    written = {given.edition for d in documents for each in d.companies for given in each.codes}
+    if other := next(iter(written - {None, job.stated.edition}), None):
+        raise UserError(
+            f"The file says that it holds KBLI {other} codes, not {job.stated.edition}.",
+            f"Berkas itu menyebut kodenya KBLI {other}, bukan {job.stated.edition}.",
+        )
     rows = [
         (row.number, row.description, code)
-        for document in job.documents()
+        for document in documents
         for row in document.rows
         if row.use != "heading"
         for code in row.codes or ("",)
@@ -242,18 +266,7 @@ def _account(documents: Sequence[Document], job: Job) -> list[Block]:
 
 def _change(company: Company, client: str, remarks: list[str], job: Job) -> Change:
     readings, findings = read_editions(company.codes, job.knowledge, job.say)
-    catalogue = job.knowledge.catalogue
     remarks += [f"{client}: {f.message}" for f in findings if f.severity != "note"]
-    remarks += [
-        job.say(
-            f"{client}: {reading.given.code} is read as KBLI 2025, "
-            "but meant something else in 2020.",
-            f"{client}: {reading.given.code} dibaca sebagai KBLI "
-            "2025, tetapi lain artinya di 2020.",
-        )
-        for reading in readings
-        if reading.assumed and catalogue.is_reused(reading.given.code)
-    ]
     add = [
         CodeChange(
             code=reading.given.code,

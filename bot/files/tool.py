@@ -52,12 +52,16 @@ REVIEW_FILES = Tool(
 )
 
 
-async def review_files(arguments: FileArguments, scene: Scene) -> list[Result]:
+async def review_files(
+    arguments: FileArguments, scene: Scene, otherwise: Edition | None = None
+) -> list[Result]:
+    """`otherwise` is the codes' edition when neither the message nor the file states one."""
     context, run = scene.context, scene.run_in_process
     scene.surface.show_working()
     named = arguments.edition if str(arguments.edition) in context.message else None
     stated = Stated(
-        named or stated_edition(context.message), arguments.profile.over(context.profile)
+        named or stated_edition(context.message) or otherwise,
+        arguments.profile.over(context.profile),
     )
     uploads = await _download(
         scene, want_two=arguments.action == "compare" and not arguments.client
@@ -74,11 +78,8 @@ async def review_files(arguments: FileArguments, scene: Scene) -> list[Result]:
         case "import_clients":
             changes, remarks = await run(jobs.client_changes, job, arguments.client)
             plan = await plan_changes(changes, context)
-            return [
-                await propose(
-                    plan.model_copy(update={"remarks": [*plan.remarks, *remarks]}), context
-                )
-            ]
+            plan = plan.model_copy(update={"remarks": [*remarks, *plan.remarks]})
+            return [await propose(plan, context)]
     return await run(jobs.review, job, arguments.action is None)
 
 

@@ -1,16 +1,19 @@
 """The one way out to Slack. It posts each part of a stored reply once, however often it is run."""
 
+import asyncio
+from contextlib import suppress
 from typing import Any
 
 from bot.reply import Attachment, Message, Reply
 from bot.request import Request
-from bot.slack.api import Slack, SlackRefusedError, call
+from bot.slack.api import Slack, SlackRefusedError, SlackUnclearError, call
 from bot.slack.blocks import notification, section, texts, unformatted
 from bot.slack.surface import thread_messages
 from db.turns import Turn
 
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")
 _PLAIN_TEXT_LIMIT = 3_900
+_PRIVATE_NOTE_SECONDS = 5
 
 
 class Delivery:
@@ -39,7 +42,10 @@ class Delivery:
                 await call(self._web.views_publish, user_id=turn.user_id, view=view)
             case "private":
                 where = {"channel": turn.channel, "thread_ts": turn.thread, "user": turn.user_id}
-                await call(self._web.chat_postEphemeral, **where, **content)
+                # A note to one clicker is not worth holding up the thread for.
+                with suppress(SlackUnclearError, TimeoutError):
+                    async with asyncio.timeout(_PRIVATE_NOTE_SECONDS):
+                        await call(self._web.chat_postEphemeral, **where, **content)
             case "update":
                 try:
                     await call(

@@ -30,14 +30,14 @@ def mentioned(event: Event) -> set[str]:
 def read_message(event: Event, bot_user_id: str) -> Request:
     attachments = event.get("attachments") or []
     forwarded = [
-        a.get("text", "") for a in attachments if a.get("is_share") or a.get("is_msg_unfurl")
+        a.get("text") or "" for a in attachments if a.get("is_share") or a.get("is_msg_unfurl")
     ]
     text = "\n".join(_as_typed(part, bot_user_id) for part in (event.get("text") or "", *forwarded))
     blocks = [
         *(event.get("blocks") or []),
         *(b for a in attachments for b in a.get("blocks") or []),
     ]
-    rows = [row for block in blocks if block.get("type") == "table" for row in block["rows"]]
+    rows = [row for b in blocks if b.get("type") == "table" for row in b.get("rows") or []]
     pasted = "\n".join("\t".join(" ".join("".join(_words(c)).split()) for c in row) for row in rows)
     files = [
         FileRef(

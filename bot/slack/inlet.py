@@ -48,5 +48,9 @@ class Inlet:
     async def _receive(self, request: web.Request) -> web.Response:
         if not self._open:
             return web.Response(status=503)
-        response = await self.listeners.bolt.async_dispatch(await to_bolt_request(request))
+        try:
+            parsed = await to_bolt_request(request)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return web.Response(status=400)
+        response = await self.listeners.bolt.async_dispatch(parsed)
         return await to_aiohttp_response(response)

@@ -3,10 +3,12 @@
 import asyncio
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from decimal import Decimal
 from typing import Any, get_args
 
+import structlog
+from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
@@ -22,6 +24,15 @@ from tools.language import Language
 Body = Mapping[str, Any]
 
 _STORE_WITHIN_SECONDS = 2.5
+
+
+async def _ack_rate_limit(body: Body, next_: Callable[[], Awaitable[None]]) -> BoltResponse | None:
+    """Slack's notice that it is dropping our events is no event, so no listener gets it."""
+    if body.get("type") == "app_rate_limited":
+        structlog.get_logger().warning("slack_is_dropping_events")
+        return BoltResponse(status=200, body="")
+    await next_()
+    return None
 
 
 class Listeners:
@@ -45,6 +56,7 @@ class Listeners:
         self.bolt = AsyncApp(
             client=slack.web,
             authorize=authorize,
+            before_authorize=_ack_rate_limit,
             signing_secret=signing_secret,
             # By default Bolt acks first, and a crash would lose the event for good.
             process_before_response=True,

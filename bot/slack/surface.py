@@ -17,6 +17,7 @@ from tools.language import UserError, shorten
 
 _WORKING = "eyes"
 _EARLIER_MESSAGES = 20
+_READ_THREAD_SECONDS = 5
 _DOWNLOAD_SECONDS = 60
 
 
@@ -44,11 +45,13 @@ class SlackSurface:
                 channel=turn.channel, thread_ts=turn.thread, user=turn.user_id, text=line
             )
 
-    async def earlier_messages(self, after_ts: str) -> list[Request]:
+    async def earlier_messages(self, after_ts: str) -> list[Request] | None:
         try:
-            messages = await thread_messages(self._slack, self._turn, after_ts)
-        except SlackRefusedError:
-            return []
+            # Slack can limit this call to one a minute, which must not hold up the answer.
+            async with asyncio.timeout(_READ_THREAD_SECONDS):
+                messages = await thread_messages(self._slack, self._turn, after_ts)
+        except (SlackRefusedError, SlackUnclearError, TimeoutError):
+            return None
         after, before = float(after_ts or 0), float(self._request.ts)
         return [
             read_message(message, self._slack.identity.user_id)

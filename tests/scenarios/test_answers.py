@@ -1,5 +1,7 @@
 """A question goes in, and a grounded answer comes out in the thread."""
 
+import asyncio
+
 import pytest
 
 from tests.fakes.openai import calls, text
@@ -59,6 +61,8 @@ async def test_compose_splits_what_may_not_be_combined(bot, model, ask):
         ("konversi 68111 ke 2025", "dipecah menjadi 3"),
         ("<tel:6219946511|62199 46511>", "2 codes"),
         ("stats", "No turns yet"),
+        ("thanks!", "welcome"),
+        ("audit 53200 PMA, thanks", "capped at 49%"),
     ],
 )
 async def test_codes_and_commands_need_no_model(bot, model, ask, message, expected):
@@ -76,6 +80,10 @@ async def test_codes_and_commands_need_no_model(bot, model, ask, message, expect
         "export coffee",
         "import laptops",
         "save 62199 for PT Contoh and remove 46511",
+        "save 62199 for PT Contoh and PT Lain",
+        "save 62199 for PT Contoh, PMA",
+        "save 62199 for me",
+        "add 62199 to the list",
         "search laptop shops and compare the best two",
     ],
 )
@@ -203,3 +211,49 @@ async def test_the_main_job_on_the_official_catalogue(
     reply = await ask(QUESTION)
     assert "Proposed codes: *62199*, *47401*." in reply.content
     assert model.requests[0].size < 16_000
+
+
+async def test_stats_count_commands_as_no_rounds(bot, ask):
+    await ask("62199")
+    async with asyncio.timeout(5):
+        while "No turns yet" in (stats := await ask("stats")).content:
+            pass
+    assert "0.00 rounds" in stats.content
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "audit\nPT Alfa: 46511\nPT Beta: 47401",
+        "audit PT Alfa 46511; CV Beta 47401",
+        "PT Alfa\n46511 - Grosir komputer\n\nPT Beta\n47401 - Toko komputer",
+        "my client PT Alfa holds 46511 and its sister PT Beta: 47401, any trouble there",
+    ],
+)
+async def test_two_companies_in_a_message_are_not_merged(start, ask, message):
+    await start(openai_api_key=None)
+    reply = await ask(message)
+    assert "refused in practice" not in reply.content
+    assert "*PT Alfa* · " in reply.content
+    assert " Beta* · " in reply.content
+
+
+async def test_compose_names_an_activity_that_the_model_left_out(bot, model, ask):
+    model.script(compose(("Software", "62199")))
+    reply = await ask("We build mobile apps and also run a courier service")
+    assert "No code covers “courier service”" in reply.content
+
+
+async def test_a_quantity_is_not_audited_and_may_be_repeated(start, model, ask):
+    await start()
+    model.script(answer("10761", summary="At 25000 bags it is still roasting."), text("hm"))
+    for expected in ("At 25000 bags", "10761"):
+        reply = await ask("a factory roasting 25000 bags of coffee")
+        assert expected in reply.content
+        assert "ot a code" not in reply.content
+
+
+async def test_a_typed_number_that_is_no_code_is_called_so_whatever_the_model_says(bot, model, ask):
+    model.script(answer("47401", summary="Both 99999 and this would do."))
+    reply = await ask("they were told 99999 for their laptop shop")
+    assert "Not a code in KBLI 2025 or 2020: 99999" in reply.content

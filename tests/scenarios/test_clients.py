@@ -262,3 +262,42 @@ async def test_this_one_is_right_previews_a_precedent(bot, db, ask, press):
     preview = await press(await ask("search laptop shop"), "This one is right: 47401")
     assert "“laptop shop” → *47401*" in preview.content
     assert await clients.everyone(db) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("client PT Contoh", "PT Contoh"),
+        ("our client Contoh Jaya", "Contoh Jaya"),
+        ("PT Contoh please", "PT Contoh"),
+        ("PT Contoh, thanks!", "PT Contoh"),
+        ("PT Back to Nature", "PT Back to Nature"),
+        ("PT Maju, Jaya &amp; Co", "PT Maju, Jaya & Co"),
+        ("PT Klien 10001", "PT Klien 10001"),
+        ("PT Dong", "PT Dong"),
+    ],
+)
+async def test_a_name_is_told_from_the_words_around_it(bot, db, ask, save, typed, name):
+    await save(f"save 62199 for {typed}")
+    assert (await lookup.by_name(db, name)).client.name == name
+    assert "62199" in (await ask(f"show client {name}")).content
+
+
+@pytest.mark.parametrize("typed", ["ya, simpan", "cancel", "batal", "yes please", "ok do it"])
+async def test_a_typed_decision_points_to_the_buttons(bot, model, ask, typed):
+    reply = await ask(typed, under=await ask("save 62199 for PT Contoh"))
+    assert "Press Confirm or Cancel" in reply.content or "Konfirmasi atau Batal" in reply.content
+    assert model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("message", "summary"),
+    [("save 62199 for PT Contoh as supporting", "Sure."), ("keep that on file", "I've added it.")],
+)
+async def test_a_reply_with_no_preview_cannot_pass_for_a_write(bot, model, ask, message, summary):
+    model.script(calls(("answer", {"summary": summary})))
+    assert "This reply changed no client" in (await ask(message)).content
+
+
+async def test_a_precedent_on_a_reused_number_shows_both_meanings(bot, ask):
+    assert "Jasa ekspedisi muatan" in (await ask("remember that forwarding is 52291")).content

@@ -137,3 +137,19 @@ async def test_a_blocked_upload_is_said(bot, slack, ask):
     slack.fail("files.getUploadURLExternal", "file_uploads_disabled")
     reply = await ask("", files=[slack.add_file("klien.csv", as_csv(SHEET))])
     assert "file_uploads_disabled" in (await slack.reply_to(reply)).content
+
+
+async def test_convert_reads_a_file_as_2020(bot, slack, ask):
+    reply = await ask("convert", files=[slack.add_file("a.csv", b"KBLI\n52291")])
+    assert "→ *52311*" in reply.content
+
+
+async def test_an_import_leads_with_the_editions_that_it_guessed(bot, slack, ask):
+    rows = [["Klien", "KBLI"], ["PT Satu", 68111], ["PT Dua", 52291], ["PT Tiga", 46511]]
+    preview = await ask("import", files=[slack.add_file("a.csv", as_csv(rows))])
+    assert "Nothing says which edition 68111, 52291 are in" in preview.content
+
+
+async def test_precedents_are_refused_when_the_file_names_another_edition(bot, slack, ask):
+    file = slack.add_file("a.csv", b"Uraian usaha;KBLI 2020\nekspedisi muatan;52291")
+    assert "holds KBLI 2020 codes" in (await ask("import precedents 2025", files=[file])).content

@@ -204,3 +204,29 @@ async def test_spend_caps_hold_across_replicas_with_unknown_usage_and_price(star
     assert len(model.requests) == 4
     assert sum("spending cap" in reply.content for reply in replies) == 8
     assert "Covers" in (await ask("47401")).content
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("answer", {"summary": "Use 53.200 instead."}),
+        ("answer", {"summary": "Look under 5320."}),
+        ("audit_codes", {"codes": ["47401"], "business": "should use 53200"}),
+        ("search_codes", {"query": "toko baju 53200"}),
+        ("propose_change", {"client": "PT A", "add": [{"code": "47401", "note": "or 53200"}]}),
+        ("propose_change", {"client": "PT A", "business": "really 53200"}),
+        ("propose_change", {"precedent": {"description": "like 53200", "code": "47401"}}),
+    ],
+)
+async def test_no_field_or_spelling_carries_a_remembered_code(bot, model, ask, call):
+    model.script(calls(call), text(""))
+    reply = await ask("laptop shop")
+    assert not re.search(r"53\.?20", json.dumps(reply.blocks))
+
+
+async def test_turns_near_a_cap_wait_for_each_others_real_cost(start, model, ask):
+    # Each call reserves about five cents and costs a fraction of one.
+    await start(kbli_user_daily_dollars=0.2)
+    model.brain = lambda request: calls(("answer", {"summary": "ok"}), delay=0.1)
+    replies = await asyncio.gather(*(ask("laptop shop") for _ in range(8)))
+    assert not any("spending cap" in reply.content for reply in replies)

@@ -7,6 +7,7 @@ import aiohttp
 import pytest
 
 from bot import responder
+from bot.settings import load_settings
 from db import turns
 from tests.fakes.openai import calls
 from tests.fakes.slack_api import HANG_UP_AFTER, HANG_UP_BEFORE, RATE_LIMITED, SERVER_ERROR
@@ -48,6 +49,8 @@ async def test_http_mode_answers_signed_events_and_refuses_others(start, slack, 
         session.post(slack.http_urls[0], json={}) as forged,
     ):
         assert forged.status == 401
+        garbled = await session.post(slack.http_urls[0], data=b"{\xff")
+        assert garbled.status == 400
 
 
 async def test_socket_mode_opens_no_http_door(bot):
@@ -189,3 +192,16 @@ async def test_health_metrics_stats_and_thumbs(bot, slack, model, ask):
 async def test_a_wrong_or_missing_token_is_named(start, slack, settings, cause):
     with pytest.raises(UserError, match=cause):
         await asyncio.wait_for(start(**settings), 10)
+
+
+async def test_odd_but_valid_envelopes_are_acknowledged(bot, slack):
+    assert await slack.send_event(None, type="app_rate_limited")
+    attachments = [{"is_share": True, "text": None, "blocks": [{"type": "table"}]}]
+    reply = await slack.reply_to(await slack.mention("62199", attachments=attachments))
+    assert "Covers" in reply.content
+
+
+async def test_a_key_that_cannot_be_sent_is_named(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-abc…")
+    with pytest.raises(UserError, match="OPENAI_API_KEY"):
+        load_settings()

@@ -9,8 +9,9 @@ from tools.clients.changes import Change, changed
 from tools.clients.lookup import Saved
 from tools.clients.records import Client, Stored, name_key
 from tools.kbli.company import Company, GivenCode
+from tools.kbli.knowledge import Knowledge
 from tools.kbli.rules.audit import audit
-from tools.language import UserError
+from tools.language import Language, UserError
 from tools.tool import Context
 
 
@@ -113,6 +114,10 @@ def _edition_remarks(change: Change, step: ClientStep, context: Context) -> list
     in_doubt = any(catalogue.is_reused(g.code) or catalogue.is_narrowed(g.code) for g in new)
     if change.action != "edit" or not (in_doubt or "2020" in step.after.holdings):
         return []
+    return edition_guesses(new, context.knowledge, context.say)
+
+
+def edition_guesses(codes: Sequence[GivenCode], knowledge: Knowledge, say: Language) -> list[str]:
+    findings = audit(Company(tuple(codes)), knowledge, say).findings
     guesses = ("reused_number", "narrowed", "edition_inferred")
-    findings = audit(Company(new), context.knowledge, context.say).findings
     return [finding.message for finding in findings if finding.kind in guesses]

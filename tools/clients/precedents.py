@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable
 
-from tools.clients.plans import Plan, PrecedentStep
+from tools.clients.plans import Plan, PrecedentStep, edition_guesses
 from tools.kbli.catalogue import Edition
+from tools.kbli.company import GivenCode
 from tools.kbli.knowledge import Knowledge
 from tools.kbli.rules.conversion import convert_entry
 from tools.kbli.rules.findings import listed
 from tools.language import Language, UserError, shorten
 
 MAX_DESCRIPTION = 500
+
+
+class NothingNewError(UserError):
+    """Every usable precedent is already in force."""
 
 
 def precedent(
@@ -35,6 +40,16 @@ def precedent(
     return PrecedentStep(description=description, code=line.sole_heir.code)
 
 
+def plan_precedent(
+    description: str, code: str, edition: Edition | None, knowledge: Knowledge, say: Language
+) -> Plan:
+    """One typed precedent. If its number changed meaning, the preview shows both."""
+    step = precedent(description, code, edition, knowledge)
+    return plan_remember(
+        [step], knowledge, edition_guesses([GivenCode(code, edition=edition)], knowledge, say)
+    )
+
+
 def plan_remember(
     steps: Iterable[PrecedentStep], knowledge: Knowledge, remarks: Iterable[str] = ()
 ) -> Plan:
@@ -43,7 +58,7 @@ def plan_remember(
     added = [step for key, step in new.items() if key not in known]
     if not added:
         why = listed(remarks, 3)
-        raise UserError(
+        raise (NothingNewError if new else UserError)(
             f"There is nothing new to remember. {why}".strip(),
             f"Tidak ada hal baru untuk diingat. {why}".strip(),
         )

@@ -10,8 +10,6 @@ from tools.kbli.rules.audit import coverage
 from tools.language import shorten
 from tools.search_codes import Candidate, Candidates, Group
 
-_NOT_FOR_A_NEW_LIST = ("unrelated", "missing_activity")
-
 
 def candidates_view(found: Candidates, page: Page) -> list[Block]:
     say = page.say
@@ -79,7 +77,7 @@ def composition_view(composition: Composition, page: Page) -> list[Block]:
                 say("No code chosen yet. Closest:", "Kode belum dipilih. Yang terdekat:"),
                 *(page.titled(candidate.entry) for candidate in part.candidates),
             )
-    findings = [f for f in checked.findings if f.kind not in _NOT_FOR_A_NEW_LIST]
+    findings = checked.findings
     blocks += page.findings(f for f in findings if f.severity != "note")
     if len(entities) > 1:
         blocks += section(
