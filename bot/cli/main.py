@@ -3,12 +3,13 @@
 import asyncio
 import atexit
 import gc
+import io
 import json
 import logging
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from typer import Abort, Argument, Option, Typer, TyperException
 
@@ -187,6 +188,8 @@ def main() -> None:
     # Start-up and bulk jobs make millions of objects and few cycles; the default sweeps too often.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    for stream in (sys.stdin, sys.stdout):  # Answers are not ASCII, whatever the locale.
+        cast(io.TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="replace")
     configure_logs(logging.WARNING)
     try:
         sys.exit(cli(standalone_mode=False))
