@@ -76,7 +76,11 @@ _NOT_THE_SOURCE = _pattern(
     r"(\b((?<!according\ )to|into|ke|(men)?jadi|not|bukan)|->|→)\ ?(the\ )?$"
 )
 _CONVERSION = _pattern(
-    r"conver|konversi|migra|equivalent|padanan|become|\b(still|masih|now|sekarang)\b"
+    r"""conver|konversi|migra|transi[ts]i|equivalent|padanan|become|\b(still|masih|now|sekarang)\b
+      | sesuaikan|yesuai|selaras|adjust|\balign|\bupdat|mutakhir|pembah?aruan|perbah?arui|peralihan
+      | \bmapping|pemetaan|persiapan|readiness|\b(perubahan|changes?|impact|dampak)\W+(kode\ )?kbli
+      | \b(untuk|for|menuju|terhadap|against|sebelum|before|pre|pra|belum(\ sesuai)?|target)
+        \W+(kbli\W*)?2025"""
 )
 
 
@@ -88,10 +92,10 @@ def find_codes(text: str) -> list[GivenCode]:
 
 def stated_edition(text: str) -> Edition | None:
     """The edition that the text says its codes are in, not the one to convert them to."""
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").split())
     if re.search(r"2020 ?(or|atau|and|dan|vs|/|&) ?2025", text):
         return None
-    converting = _CONVERSION.search(text)
+    converting = speaks_of_conversion(text)
     stated = set()
     for mention in _EDITION_MENTION.finditer(text):
         edition = EDITIONS[mention[1] or mention[2] or mention[3] or "2020"]
@@ -101,6 +105,11 @@ def stated_edition(text: str) -> Edition | None:
         ):
             stated.add(edition)
     return stated.pop() if len(stated) == 1 else None
+
+
+def speaks_of_conversion(text: str) -> bool:
+    """In such a text, KBLI 2025 is where the codes are going and not where they are."""
+    return bool(_CONVERSION.search(text))
 
 
 def normalise_code(text: str) -> str | None:
