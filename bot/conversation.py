@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from bot.agent.budget import Budget, Limits
-from bot.agent.grounding import ungrounded_codes
+from bot.agent.grounding import quantities, ungrounded_codes
 from bot.agent.history import Exchange, opening
 from bot.agent.loop import Stop, run_loop
 from bot.agent.prices import price_of
@@ -78,13 +78,8 @@ def _find(scene: Scene, overheard: str) -> Found:
     if len(text.split()) <= _FOLLOW_UP_WORDS:
         last = scene.question_answered
         subject = "\n".join(filter(None, [last.memory.asked if last else "", overheard, text]))
-    codes = [
-        context.typed.get(given.code, given)
-        for given in find_codes(subject)
-        # "We make 25000 a day" is a quantity: it is round, is no code, and a word follows it.
-        if context.knowledge.catalogue.find(given.code)
-        or not (given.code.endswith("00") and re.search(rf"\w {given.code} [a-z]", subject))
-    ]
+    counts = quantities(subject, context.knowledge.catalogue)
+    codes = [context.typed.get(g.code, g) for g in find_codes(subject) if g.code not in counts]
     words = re.sub(r"\b\d{5}\b", "", subject)
     context.message = subject
     return Found(codes, words, search_message(words, context.knowledge, context.say))

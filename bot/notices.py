@@ -8,7 +8,6 @@ from bot.fallback import Found
 from bot.scene import Scene
 from tools.answer import Answer
 from tools.audit_codes import Audited
-from tools.kbli.rules.findings import listed
 from tools.language import Language
 from tools.propose_change import Preview
 from tools.tool import Result
@@ -40,12 +39,12 @@ def _doubts(scene: Scene, found: Found, results: Sequence[Result]) -> Iterator[s
             "This reply changed no client or precedent: only Confirm on a preview does.",
             "Balasan ini tidak mengubah klien atau preseden: hanya Konfirmasi pada pratinjau.",
         )
-    unknown = listed({each.code: None for each in found.codes if not catalogue.find(each.code)})
-    if unknown and catalogue.official and not any(isinstance(r, Audited) for r in results):
-        yield say(
-            f"Not a code in KBLI 2025 or 2020: {unknown}.",
-            f"Bukan kode di KBLI 2025 maupun 2020: {unknown}.",
-        )
+    if catalogue.official and not any(isinstance(result, Audited) for result in results):
+        for code in sorted({g.code for g in found.codes if not catalogue.find(g.code)})[:5]:
+            yield say(
+                f"{code} is not a code in KBLI 2025 or 2020.",
+                f"{code} bukan kode di KBLI 2025 maupun 2020.",
+            )
     if scene.thread_unread:
         yield say(
             "I could not read the earlier messages in this thread.",

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from tools.kbli.catalogue import Catalogue
+from tools.kbli.codes import find_codes
 from tools.tool import Context
 
 _FIVE_DIGITS = re.compile(r"(?<!\d)\d{5}(?!\d)")
@@ -11,6 +13,16 @@ _CODE_LIKE = re.compile(
     r"(?i)(\b(?:kbli|kode|codes?|class|kelompok|subgolongan)\W{1,3}|(?<!rp)(?<!rp )(?<![\d.,$]))"
     r"(\d{2}[. -]\d{3}|\d{3}[. -]\d{2}|\d{4}[.-]\d|(?!19|20[0-3])\d{4})(?![\d.,]?\d)"
 )
+_COUNTED = re.compile(
+    r"(?i)(?<=\w )(?<!\bis )(?<!code )(?<!kode )(?<!kbli )(?<!apakah )(\d{3}00) "
+    r"(?!(?:is|for|or|and|in|to|itu|untuk|atau|dan|di|apa)\b)[a-z]"
+)
+
+
+def quantities(message: str, catalogue: Catalogue) -> set[str]:
+    """Five-digit numbers that are no codes and were not meant as codes: "25000 bags a month"."""
+    meant = {given.code for given in find_codes(message)} - set(_COUNTED.findall(message))
+    return {n for n in _FIVE_DIGITS.findall(message) if n not in meant and not catalogue.find(n)}
 
 
 def ungrounded_codes(prose: str, context: Context) -> list[str]:
@@ -27,6 +39,6 @@ def ungrounded_codes(prose: str, context: Context) -> list[str]:
         if called_a_code or (exists(code) and not code.endswith("000")):
             mentioned.append(code)
     allowed = {code[:length] for code, _ in context.returned for length in (4, 5)}
-    # The asker's own number may be repeated if it is a quantity, or to say that it is no code.
-    allowed |= {number for number in context.typed if len(number) < 5 or not exists(number)}
+    allowed |= quantities(context.message, context.knowledge.catalogue)
+    allowed |= {number for number in context.typed if len(number) < 5}
     return [code for code in dict.fromkeys(mentioned) if code not in allowed]

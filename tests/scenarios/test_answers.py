@@ -253,7 +253,9 @@ async def test_a_quantity_is_not_audited_and_may_be_repeated(start, model, ask):
         assert "ot a code" not in reply.content
 
 
-async def test_a_typed_number_that_is_no_code_is_called_so_whatever_the_model_says(bot, model, ask):
-    model.script(answer("47401", summary="Both 99999 and this would do."))
-    reply = await ask("they were told 99999 for their laptop shop")
-    assert "Not a code in KBLI 2025 or 2020: 99999" in reply.content
+@pytest.mark.parametrize("number", ["99999", "62000"])
+async def test_a_typed_number_that_is_no_code_is_called_so(bot, model, ask, number):
+    model.script(answer("47401", summary=f"{number} would do too."), answer("47401"))
+    reply = await ask(f"they were told {number} for their laptop shop")
+    assert "would do" not in reply.content
+    assert f"{number} is not a code" in reply.content
