@@ -22,9 +22,10 @@ def preview_view(preview: Preview, page: Page) -> tuple[list[Block], bool]:
     """The blocks, and whether they show the whole plan."""
     plan = preview.plan
     lines = _plan_lines(plan, page)
-    remarks = [f"⚠️ {escape(remark)}" for remark in plan.remarks]
     every = preview.audit.findings if preview.audit else ()
     findings = [finding for finding in every if finding.kind not in RISK_NOTES]
+    said = {finding.message for finding in findings[:3]}
+    remarks = [f"⚠️ {escape(remark)}" for remark in plan.remarks if remark not in said]
     body = [*section(*lines), *section(*remarks), *page.findings(findings)]
     complete = len(plan.clients) <= 1 and size(body) <= _BODY_BYTES and len(body) <= _BODY_BLOCKS
     if not complete:
