@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tools.kbli.catalogue import Catalogue
@@ -9,6 +10,8 @@ from tools.kbli.codes import EDITIONS, find_codes
 from tools.kbli.company import GivenCode
 from tools.language import Language, shorten
 
+LIKE_A_CODE = re.compile(r"(?!(?:19|20)\d\d$)\d{4,6}")
+"""For `fullmatch`: a code, or one with a digit too few or too many, but not a year."""
 _FORMATTED_NUMBER = re.compile(r"(\d{1,2})[., ]?(\d{3})(?:[.,]0{1,2})?")
 _FOUR_DIGITS = re.compile(
     r"(?:^|(?<=[,;/|(\n])|(?<=[,;&] )|(?<=\d{4} )|(?<=KBLI )|(?<= dan )|(?<= and ))"
@@ -28,6 +31,7 @@ class CellReader:
         self.say = say
         self.titles: dict[str, list[str]] = {}
         """The titles of every known five-digit code, in either edition."""
+        self._catalogue = catalogue
         for edition in EDITIONS.values():
             for entry in catalogue.leaves(edition):
                 self.titles.setdefault(entry.code, []).append(entry.title)
@@ -38,6 +42,17 @@ class CellReader:
         if cell not in self._readings:
             self._readings[cell] = self._read(cell)
         return self._readings[cell]
+
+    def has_known_code(self, cell: str) -> bool:
+        return any(given.code in self.titles for given in self.read(cell).codes)
+
+    def references(self, codes: Iterable[str]) -> dict[str, str]:
+        """The numbers in these codes' official descriptions, which people quote, by `lead_up`."""
+        entries = (self._catalogue.get(code, year) for code in codes for year in EDITIONS.values())
+        numbers = (
+            n for entry in entries if entry for n in re.finditer(r"\d{5}", entry.description)
+        )
+        return {lead_up(number): number[0] for number in numbers}
 
     def resembles_title(self, text: str, code: str) -> bool:
         """Most of the words are those of an official title of the code."""
@@ -73,6 +88,11 @@ class CellReader:
 
     def _lost_zero(self, number: str) -> bool:
         return f"0{number}" in self.titles or number not in self._classes
+
+
+def lead_up(number: re.Match[str]) -> str:
+    """A number with the last letters before it, however they are spaced or wrapped."""
+    return "".join(words_of(number.string[max(0, number.start() - 150) : number.end()]))[-45:]
 
 
 def words_of(text: str) -> list[str]:

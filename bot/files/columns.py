@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import compress, zip_longest
+from itertools import compress, pairwise, zip_longest
 
-from bot.files.cells import CellReader
+from bot.files.cells import LIKE_A_CODE, CellReader
 from bot.files.document import Line
 from bot.files.draft import Draft
-from bot.files.headers import Kind, header_kind, header_words, read_role
-from bot.files.names import has_legal_form
+from bot.files.headers import Kind, code_header_rank, header_kind, header_words, read_role
+from bot.files.names import has_legal_form, is_legal_form
+from bot.files.ownership import answered_status
 from tools.kbli.codes import ADDRESS, EDITIONS
 from tools.kbli.places import is_postcode_of, provinces_in
 from tools.kbli.profile_words import read_foreign_owned, read_province, read_scale
@@ -17,6 +18,7 @@ from tools.language import shorten
 
 SAMPLE_SIZE = 200
 _FIVE_DIGITS = re.compile(r"\d{5}\b")
+_FOUR_DIGITS = re.compile(r"\d{4}")
 _JAKARTA_POSTCODE = re.compile(r"1[0-4]\d\d0")
 _SHORT_VALUES: list[tuple[Kind, Callable[[str], object]]] = [
     ("ownership", lambda cell: read_foreign_owned(cell) is not None and not has_legal_form(cell)),
@@ -32,6 +34,8 @@ class Column:
     header: str
     kind: Kind | None
     sample: list[tuple[str, Line]]
+    doubted: bool = False
+    """A doubt speaks for the whole column, so its cells need none."""
 
     @property
     def label(self) -> str:
@@ -41,6 +45,10 @@ class Column:
 
     def share(self, test: Callable[[str], object]) -> float:
         return sum(bool(test(cell)) for cell, _ in self.sample) / max(1, len(self.sample))
+
+    @property
+    def variety(self) -> int:
+        return len({cell for cell, _ in self.sample})
 
 
 def lay_out(
@@ -53,6 +61,9 @@ def lay_out(
             name = header[index] if index < len(header) else ""
             sample = [(values[n], body[n]) for n in filled[:: 1 + len(filled) // SAMPLE_SIZE]]
             columns.append(Column(index, name, header_kind(name), sample))
+    for column in columns:
+        _check_header(column, cells)
+    _weigh_code_headers(columns, cells, draft)
     _find_code_columns(columns, cells, draft)
     for column in columns:
         if column.kind in (None, "vague"):
@@ -60,19 +71,84 @@ def lay_out(
             _doubt_about_names(column, columns, cells, draft)
         elif column.kind == "description" and _holds_titles(column, columns, cells):
             column.kind = "title"
+    for column in _of("id", columns):
+        if column.variety > 1 and not _of("client", columns):
+            column.kind = "client"  # With no names, their numbers still keep clients apart.
     return columns
 
 
-def _find_code_columns(columns: list[Column], cells: CellReader, draft: Draft) -> None:
-    def known(cell: str) -> bool:
-        return any(given.code in cells.titles for given in cells.read(cell).codes)
+def _check_header(column: Column, cells: CellReader) -> None:
+    """Overrules a header that the values belie."""
 
-    for column in columns:
-        if column.kind == "code" and not column.share(known):
-            if not column.share(lambda cell: re.search(r"\d", cell)):
-                column.kind = "vague"
-            elif "kbli" not in header_words(column.header) and len(_of("code", columns)) > 1:
-                column.kind = "other"
+    def states_ownership(cell: str) -> bool:
+        return not has_legal_form(cell) and answered_status(column.header, cell) is not None
+
+    def opens_with_code(cell: str) -> bool:
+        return bool(LIKE_A_CODE.fullmatch(cell.split()[0])) and not ADDRESS.search(cell)
+
+    if column.kind == "code" and not column.share(lambda cell: re.search(r"\d", cell)):
+        column.kind = "vague"
+    if column.kind not in (None, "vague", "client", "description"):
+        return
+    if column.share(is_legal_form) > 0.5:
+        column.kind = "form"
+    elif column.kind == "client" and column.share(states_ownership) > 0.7:
+        column.kind = "ownership"
+    elif read_role(column.header) and (
+        max(column.share(cells.has_known_code), column.share(opens_with_code)) > 0.3
+    ):
+        column.kind = "code"  # "Kegiatan Pendukung"
+
+
+def _weigh_code_headers(columns: list[Column], cells: CellReader, draft: Draft) -> None:
+    """A bare "Kode" also heads row numbers and postcodes, so its values must bear it out."""
+    filled = [
+        c
+        for c in columns
+        if c.kind not in ("other", "id", "province") and c.share(cells.has_known_code)
+    ]
+    best = max((code_header_rank(c.header) for c in _of("code", filled)), default=0)
+    for column in _of("code", columns):
+        rank, known = code_header_rank(column.header), column.share(cells.has_known_code)
+        if rank == 2 or (rank == best and _has_titles(column, cells)):
+            continue
+        has_rival = any(other is not column for other in filled)
+        one_a_client = column.variety > 1 and any(
+            other.variety == column.variety
+            for other in columns
+            if other.kind == "client" or other.share(has_legal_form) > 0.5
+        )
+        like_postcodes = column.share(_JAKARTA_POSTCODE.fullmatch) == 1
+        like_ids = _counts_up(column) and (one_a_client or (known < 1 and column.variety > 5))
+        if (
+            rank < best
+            or like_ids
+            or (like_postcodes and (has_rival or one_a_client))
+            or (known < 0.5 and (has_rival or column.variety > 2))
+            or _beside_its_city(column)
+        ):
+            column.kind = "other"
+        if (column.kind == "other" or like_postcodes) and column.share(_FOUR_DIGITS.search):
+            _doubt_about_codes(column, column.sample[0], draft)
+
+
+def _counts_up(column: Column) -> bool:
+    numbers = [int(cell) for cell, _ in column.sample if re.fullmatch(r"\d{1,9}", cell)]
+    steps = {after - before for before, after in pairwise(dict.fromkeys(numbers))}
+    return column.variety > 2 and steps == {1}
+
+
+def _has_titles(column: Column, cells: CellReader) -> bool:
+    titled = sum(
+        any(cells.resembles_title(other, cell.zfill(5)) for other in line.filled)
+        for cell, line in column.sample
+    )
+    return 2 * titled > len(column.sample)
+
+
+def _find_code_columns(columns: list[Column], cells: CellReader, draft: Draft) -> None:
+    """Among the columns that no header settles."""
+    known = cells.has_known_code
     headed = bool(_of("code", columns))
     open_kinds = (None, "vague") if headed else (None, "vague", "title", "description")
     shares = {c.index: c.share(known) for c in columns if c.kind in open_kinds}
@@ -101,6 +177,10 @@ def _find_code_columns(columns: list[Column], cells: CellReader, draft: Draft) -
             column.kind = "code" if is_code else "other"
         if not is_sure:
             _doubt_about_codes(column, next(x for x in column.sample if known(x[0])), draft)
+    for column in columns if _of("code", columns) else ():
+        is_open = column.kind in (None, "vague") and not column.doubted
+        if is_open and column.share(LIKE_A_CODE.fullmatch) > 0.5:
+            _doubt_about_codes(column, column.sample[0], draft)
 
 
 def _doubt_about_codes(column: Column, example: tuple[str, Line], draft: Draft) -> None:
@@ -115,13 +195,14 @@ def _doubt_about_codes(column: Column, example: tuple[str, Line], draft: Draft) 
         'sebagai kode; beri judul kolom "KBLI" atau "Kode Pos"',
     )
     draft.doubt(doubt, example[1])
+    column.doubted = True
 
 
 def _doubt_about_names(
     column: Column, columns: list[Column], cells: CellReader, draft: Draft
 ) -> None:
     """Bare words beside codes could name clients, which decides what is audited together."""
-    if column.kind == "client" and column.share(has_legal_form) < 0.5:
+    if column.kind == "client" and column.share(has_legal_form) < 0.5 and not _of("form", columns):
         english, indonesian = "was", "dibaca"
     elif (
         column.kind in (None, "title")
@@ -170,6 +251,10 @@ def _kind_of_values(column: Column, columns: list[Column], cells: CellReader) ->
     code_columns, has_client = _of("code", columns), bool(_of("client", columns))
     if not column.header and code_columns and column.share(EDITIONS.get) == 1:
         return "edition"
+    is_name = header_words(column.header) in ("nama", "name")
+    follows_form = any(form.index == column.index - 1 for form in _of("form", columns))
+    if follows_form and not has_client and (is_name or not column.header):
+        return "client"
     if column.share(lambda cell: re.search(r"[^\W\d]{2}", cell) and "@" not in cell) < 0.5:
         return "other"
     if _holds_titles(column, columns, cells):
@@ -179,7 +264,6 @@ def _kind_of_values(column: Column, columns: list[Column], cells: CellReader) ->
     for kind, reader in _SHORT_VALUES:
         if column.share(reader) > 0.7 and column.share(lambda cell: len(cell.split()) > 3) < 0.3:
             return kind
-    is_name = header_words(column.header) in ("nama", "name")
     if column.share(ADDRESS.search) > 0.5:
         return "other"
     if column.header and not is_name:
@@ -189,7 +273,7 @@ def _kind_of_values(column: Column, columns: list[Column], cells: CellReader) ->
     before_codes = column.index < code_columns[0].index
     if not is_name and column.share(_reads_as_a_sentence) > 0.5:
         return "description"
-    repeats = len({cell for cell, _ in column.sample}) < 0.7 * len(column.sample)
+    repeats = column.variety < 0.7 * len(column.sample)
     if not has_client and (before_codes or is_name or repeats):
         return "client"
     return "other" if before_codes else "title"

@@ -1,9 +1,11 @@
 """A Document in the making: gathers rows into companies, and keeps the doubts few."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal
 
 from bot.files.document import Document, Line, Row
+from bot.files.ownership import MENTION, split_status
 from tools.clients.records import name_key
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.language import Language, shorten
@@ -28,12 +30,17 @@ class Draft:
         self._clients: dict[str, _Client] = {}
         self._with_codes: list[_Client] = []
         self._doubts: dict[str, None] = {}
+        self._presumed: dict[str, bool] = {}
+        self._mentions: dict[str, str] = {}
 
-    def doubt(self, text: str, line: Line | None = None) -> None:
+    def doubt(self, text: str, line: Line | None = None, first: bool = False) -> None:
+        """One that comes first cannot be crowded out."""
         if line:
             place = self.say(f"row {line.number}", f"baris {line.number}")
             text = f"{line.sheet}, {place}: {text}" if line.sheet else f"{place.title()}: {text}"
         self._doubts[f"{text}."] = None
+        if first:
+            self._doubts = {f"{text}.": None} | self._doubts
 
     def pass_over(self, line: Line, use: Literal["heading", "skipped"], remark: str = "") -> None:
         if use == "skipped" and not remark:
@@ -45,6 +52,16 @@ class Draft:
         client.profiles.add(profile)
         if business:
             client.descriptions[business] = None
+
+    def presume(self, name: str, foreign_owned: bool | None) -> None:
+        """A status from a title, which gives way to what is said of the client itself."""
+        if foreign_owned is not None:
+            self._presumed.setdefault(_key(name), foreign_owned)
+
+    def mention(self, name: str, text: str) -> None:
+        """Words that may speak of PMA. They become a doubt if the client's status stays unknown."""
+        if MENTION.search(text):
+            self._mentions[_key(name)] = shorten(" ".join(text.split()), 60)
 
     def add(
         self, line: Line, name: str, codes: list[GivenCode], description: str = "", doubt: str = ""
@@ -77,6 +94,7 @@ class Draft:
         # What concerns whole clients comes first, so that doubts about rows cannot crowd it out.
         about_rows, self._doubts = self._doubts, {}
         companies = tuple(map(self._company, self._with_codes))
+        self._doubt_mentions(companies)
         without_codes = [c.name for c in self._clients.values() if c.name and not c.codes]
         if without_codes and companies:
             names = shorten(", ".join(without_codes), 200)
@@ -92,14 +110,37 @@ class Draft:
         )
         return Document(file_name, companies, tuple(rows), tuple(doubts))
 
-    def _client(self, name: str) -> _Client:
-        key = name_key(name)
+    def _doubt_mentions(self, companies: tuple[Company, ...]) -> None:
+        unsettled: dict[str, list[str]] = {}
+        for company in companies if self._mentions else ():
+            text = self._mentions.get(_key(company.name or ""))
+            if text and company.profile.foreign_owned is None:
+                unsettled.setdefault(text, []).append(
+                    company.name or self.say("the list", "daftar")
+                )
+        for text, names in unsettled.items():
+            whom = shorten(", ".join(names), 100)
+            self.doubt(
+                self.say(
+                    f'"{text}" was not taken as the PMA status of {whom}; '
+                    'a "PMA/PMDN" column would settle it',
+                    f'"{text}" tidak dipakai sebagai status PMA {whom}; tambahkan kolom "PMA/PMDN"',
+                )
+            )
+
+    def _client(self, written: str) -> _Client:
+        name, foreign_owned = split_status(written)
+        key = _key(written)
         if key not in self._clients:
             self._clients[key] = _Client(" ".join(name.split()))
+            self.mention(name, name)
+        if foreign_owned is not None:
+            self._clients[key].profiles.add(Profile(foreign_owned))
         return self._clients[key]
 
     def _company(self, client: _Client) -> Company:
         owned = {profile.foreign_owned for profile in client.profiles} - {None}
+        owned = owned or {self._presumed.get(_key(client.name))}
         scales = {profile.scale for profile in client.profiles} - {None}
         provinces = {profile.province for profile in client.profiles} - {None}
         for values, subject in (
@@ -123,3 +164,8 @@ class Draft:
             business if 0 < len(business) <= MAX_BUSINESS_LENGTH else None,
         )
         return Company(tuple(client.codes), profile, client.name or None)
+
+
+@lru_cache(maxsize=1024)
+def _key(name: str) -> str:
+    return name_key(split_status(name)[0])

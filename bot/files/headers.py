@@ -10,20 +10,28 @@ from tools.kbli.company import Role
 
 Kind = Literal[
     "code", "title", "description", "client", "edition", "role",
-    "ownership", "scale", "province", "other", "vague",
+    "ownership", "scale", "province", "id", "form", "other", "vague",
 ]  # fmt: skip
 
 _MAIN = "utama|main|primary|pokok"
 _SUPPORTING = "pendukung|penunjang|supporting|secondary"
+_CLIENT = ("klien|clients?|perusahaan|company|perseroan|entitas|entity|customer|pelanggan|debitur"
+           "|nasabah|pemohon|tenant|(?:pelaku|badan) usaha")  # fmt: skip
+_TRAIT = "jenis|tipe|type|bentuk|form|status|kategori|category|golongan"
+_OWNED = "pma|pmdn|penanaman modal|kepemilikan|ownership|foreign|asing"
 # The first kind with a word in the header wins. A "vague" column is judged by what it holds.
 _WORDS: list[tuple[Kind, str]] = [
-    ("ownership", "pma|pmdn|penanaman modal|kepemilikan|ownership|foreign|asing|status modal"
-                  "|investment (?:status|type)"),
+    # What the law allows foreigners says nothing of who owns the client.
+    ("other", "(?:terbuka|tertutup|boleh|batas|maks|maksimal|maksimum|max|maximum|open|closed)"
+              f"(?: [a-z]+)? (?:{_OWNED})|(?:{_OWNED}) (?:cap|limit|allowed|max|maks|maksimal)"),
+    ("client", f"^(?:nama )?(?:{_CLIENT}|nama|name)(?: name)?(?: pma| pmdn)+$"),
+    ("code", "^(?:kode )?kbli(?: 202[05])?(?: pma| pmdn)+$"),
+    ("ownership", f"{_OWNED}|status modal|investment (?:status|type)"),
+    ("id", f"(?:id|kode|no|nomor) (?:{_CLIENT})|(?:{_CLIENT}) (?:id|code|no|number)"),
     ("other", "pos|kodepos|post ?code|postal|zip|tele?p|telepon|phone|hp|wa|fax|npwp|nik|rp|idr|usd"
               "|modal|capital|nilai|amount|omzet|revenue|harga|price|fee|biaya|jumlah|total|count"
               "|luas|tanggal|date|email|pic|kontak|contact|direktur|director|notaris|risiko|risk"
-              "|catatan|notes?|remarks?|(?:id|kode|no) (?:klien|perusahaan|wilayah|barang)"
-              "|(?:client|customer|company) (?:id|code|no)|invoice"),
+              "|catatan|notes?|remarks?|(?:id|kode|no) (?:wilayah|barang)|invoice"),
     ("edition", "edisi|edition|versi|version|tahun kbli|kbli year"),
     ("role", f"role|peran|(?:jenis|tipe|status) (?:kbli|kegiatan)|(?:{_MAIN}) (?:{_SUPPORTING})"),
     ("title", "judul|title|(?:nama|uraian|deskripsi|keterangan) (?:kbli|kode)"
@@ -34,9 +42,9 @@ _WORDS: list[tuple[Kind, str]] = [
                  "|alamat|address"),
     ("description", "deskripsi|description|descriptions|uraian|kegiatan|aktivitas|activity"
                     "|activities|(?:bidang|jenis) usaha|query|^business$|^usaha$|line of business"),
-    ("client", "klien|clients?|perusahaan|company|perseroan|entitas|entity|customer|pelanggan"
-               "|debitur|nasabah|pemohon|tenant"
-               "|(?:pelaku|badan|nama) usaha|business name|nama pt"),
+    ("vague", f"^(?:{_TRAIT})(?: of)? (?:{_CLIENT})|(?:{_CLIENT}) (?:{_TRAIT})$|^bentuk"
+              "|badan hukum|legal form"),
+    ("client", f"{_CLIENT}|nama usaha|business name|nama pt"),
     ("code", "kode|codes?"),
     ("other", "no|nomor|number|id|nib|akta|tahun|year"),
     ("vague", f"nama|name|keterangan|status|jenis|type|2020|2025|{_MAIN}|{_SUPPORTING}"),
@@ -53,6 +61,7 @@ def header_words(cell: str) -> str:
     return " ".join(re.findall(r"[a-z]+|\d+", spaced.lower()))
 
 
+@lru_cache(maxsize=1024)
 def header_kind(cell: str) -> Kind | None:
     words = header_words(cell)
     return next((kind for kind, pattern in _PATTERNS if pattern.search(words)), None)
@@ -78,6 +87,14 @@ def is_header(line: Line) -> bool:
     )
 
 
+def code_header_rank(cell: str) -> int:
+    """How surely a header means KBLI: 2 for "KBLI" or "Kode Lama", 1 for "Kode", else 0."""
+    words = header_words(cell)
+    marks = r"kbli|usaha|kegiatan|bidang|business|activity|lama|baru|\bold|\bnew|\d"
+    return 2 if re.search(marks, words) or read_role(cell) else int(is_label(cell))
+
+
+@lru_cache(maxsize=1024)
 def read_role(text: str) -> Role | None:
     words = header_words(text)
     main, supporting = (re.search(rf"\b({role})\b", words) for role in (_MAIN, _SUPPORTING))

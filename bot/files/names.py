@@ -13,7 +13,15 @@ _LABELLED = re.compile(
 # Several official titles begin with "Koperasi", so in running text that word names no company.
 _LEADING = re.compile(rf"^\W*(?:\d{{1,5}}\W+)??(?!(?i:koperasi))({_NAME})")
 _ANYWHERE = re.compile(rf"\b(?=PT|CV|UD)({_NAME})")
-_HAS_FORM = re.compile(rf"^{_FORM}\b|\b(?:PT|CV|Tbk|Ltd)\W*$", re.IGNORECASE)
+_HAS_FORM = re.compile(rf"^{_FORM}\b|(?<!:)(?<!: )\b(?:PT|CV|Tbk|Ltd)\W*$", re.IGNORECASE)
+_LONG_FORMS = {"perseroan terbatas": "PT", "persekutuan komanditer": "CV", "usaha dagang": "UD"}
+_ONLY_FORM = re.compile(
+    rf"(?:\W*(?:{_FORM}|{'|'.join(_LONG_FORMS)}|tbk|persero(?:an)?|perse?orangan|perorangan|bum[nd]"
+    r"|bumdes|perkumpulan|persekutuan(?: perdata)?|kppa|llc|ltd|limited(?: liability)?(?: company)?"
+    r"|partnership|sole proprietor(?:ship)?|individual|cooperative|foundation"
+    r"|(?:non\W)?pma|pmdn|lokal|biasa)\b)+\W*",
+    re.IGNORECASE,
+)
 
 
 def labelled_name(text: str) -> str:
@@ -32,7 +40,19 @@ def mentioned_name(text: str) -> str:
 
 
 def has_legal_form(name: str) -> bool:
-    return bool(_HAS_FORM.search(name))
+    return bool(_HAS_FORM.search(name)) and not is_legal_form(name)
+
+
+def is_legal_form(text: str) -> bool:
+    """A kind of company with no name: "PT", "P.T. PMA", "Perorangan"."""
+    return len(text) < 60 and bool(_ONLY_FORM.fullmatch(text.replace(".", "")))
+
+
+def with_legal_form(name: str, form: str) -> str:
+    """Joins the two columns, since PT Maju and CV Maju are two clients."""
+    short = re.search(rf"(?i)\b{_FORM}\b", form.replace(".", ""))
+    prefix = short[0] if short else _LONG_FORMS.get(form.lower())
+    return f"{prefix} {name}" if prefix and not has_legal_form(name) else name
 
 
 def _first(pattern: re.Pattern[str], text: str) -> str:

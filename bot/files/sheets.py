@@ -1,20 +1,29 @@
 """Sheets as people save them: read row by row, into clients and their codes."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from bot.files.cells import CellReader
+from bot.files.cells import LIKE_A_CODE, CellReader
 from bot.files.columns import Column, cell_at, lay_out
 from bot.files.document import Line
 from bot.files.draft import Draft
+from bot.files.groups import Groups
 from bot.files.headers import Kind, header_kind, header_words, is_header, is_label, read_role
-from bot.files.names import has_legal_form, labelled_name, leading_name, mentioned_name
+from bot.files.names import (
+    has_legal_form,
+    labelled_name,
+    leading_name,
+    mentioned_name,
+    with_legal_form,
+)
+from bot.files.ownership import TERM, answered_status, plain_status, status_in
 from bot.files.prose import read_prose
 from bot.files.tables import Table, cut_into_tables, is_form, refuse_clients_side_by_side
 from tools.clients.records import name_key
 from tools.kbli.catalogue import Edition
-from tools.kbli.codes import EDITIONS, stated_edition
+from tools.kbli.codes import EDITIONS, find_codes, speaks_of_conversion, stated_edition
 from tools.kbli.company import GivenCode, Profile
 from tools.kbli.places import provinces_in
 from tools.kbli.profile_words import read_foreign_owned, read_profile, read_province, read_scale
@@ -23,9 +32,7 @@ from tools.language import shorten
 _NO_FACTS = Profile()
 _DITTO = {"", "sda", "idem", "ditto"}
 _TOTAL = re.compile(r"\W*((grand|sub) ?)?(total|jumlah)( (klien|kode|kbli|clients|codes))?[\W\d]*$")
-_YES_OR_NO = dict.fromkeys(("ya", "yes", "y", "true", "1", "v", "x", "✓"), True) | dict.fromkeys(
-    ("tidak", "bukan", "no", "n", "false", "0"), False
-)
+_NOTES = re.compile(r"catatan|note|remark", re.IGNORECASE)
 
 
 def read_sheets(lines: list[Line], cells: CellReader, draft: Draft) -> None:
@@ -60,16 +67,27 @@ class _Walk:
         self.edition = stated_edition(sheet)
         self.profile = Profile()
         self.names_repeat = False
+        self.forms: dict[str, str] = {}
+        self.title = sheet
+        """The headings since the last row of data."""
+        self.groups = Groups(draft)
+        self.groups.read(sheet, sheet if has_legal_form(sheet) else "")
 
     def read(self, table: Table) -> None:
-        names = sorted(table.all("client"), key=lambda column: -column.share(has_legal_form))
+        names = sorted(table.all("client"), key=_likeness_to_names, reverse=True)
         code_columns, title_columns = table.all("code"), table.all("title")
         titles = _pair_titles(code_columns, title_columns)
         facts = [c for c in table.columns if c.kind in ("ownership", "scale", "province")]
         descriptions = table.all("description")
         last_code = max((column.index for column in code_columns), default=0)
+        others = [c for c in table.columns if c not in (*code_columns, *names[:1], *facts)]
+        watched = [column for column in others if code_columns and _may_hide_codes(column)]
         if names:
+            if self.client and not self.name_is_guessed:
+                self.profile = Profile()  # It was that of the company in the letterhead.
             self.client = ""
+        for column in (*code_columns, *names):
+            self.groups.read(column.header)
         for line in table.lines:
             is_caption = line.number in table.captions and not names
             if is_caption or line.number in table.headings or self._is_subheading(line, table):
@@ -80,17 +98,21 @@ class _Walk:
             if _TOTAL.match(line.filled[0].lower()) and not re.search(r"\d{5}", line.text):
                 self.draft.pass_over(line, "skipped", self.say("a total", "baris jumlah"))
                 continue
+            self.title = ""
             doubts: list[str] = []
             codes = [
                 given
                 for column, title in zip(code_columns, titles, strict=True)
                 for given in self._codes(line, column, title, table, doubts)
             ]
+            doubts += self._unread_codes(line, watched, codes)
             if names:
-                name = cell_at(line, names[0])
+                name = self._full_name(line, names[0], table)
             else:
                 name = leading_name(cell_at(line, code_columns[0])) if code_columns else ""
             doubts += self._follow_client(name, bool(names), bool(codes))
+            if codes and not names and any(form.variety > 1 for form in table.all("form")):
+                doubts.append(self.say("no client is named", "nama klien tidak ada"))
             if table.header and any(line.cells[max(len(table.header), last_code + 1) :]):
                 doubts.append(self.say("more cells than headers", "sel melebihi judul kolom"))
             business = ", ".join(filter(None, (cell_at(line, c) for c in descriptions)))
@@ -98,7 +120,44 @@ class _Walk:
             profile = self._facts(line, facts, doubts).over(self.profile)
             if codes or description or len(line.filled) > 1 or has_legal_form(name):
                 self.draft.describe(self.client, profile, business)
+                self._note_ownership(line, [*others, *code_columns])
             self.draft.add(line, self.client, codes, description, "; ".join(doubts))
+
+    def _full_name(self, line: Line, column: Column, table: Table) -> str:
+        name, forms = cell_at(line, column), table.all("form")
+        if not forms or name_key(name) in _DITTO:
+            return name
+        # The form may stand on a client's first row only.
+        form = self.forms[name] = cell_at(line, forms[0]) or self.forms.get(name, "")
+        return with_legal_form(name, form)
+
+    def _note_ownership(self, line: Line, columns: list[Column]) -> None:
+        """A status outside a column of its own: in a heading, a note or the legal form."""
+        self.groups.include(self.client)
+        for column in columns:
+            if not TERM.search(cell := cell_at(line, column)):
+                continue
+            status = read_foreign_owned(cell) if column.kind == "form" else status_in(cell)
+            self.draft.describe(self.client, Profile(status))
+            self.draft.mention(self.client, cell)
+
+    def _unread_codes(self, line: Line, columns: list[Column], codes: list[GivenCode]) -> list[str]:
+        doubts = []
+        for column in columns:
+            if not re.search(r"\d{4}", cell := cell_at(line, column)):
+                continue
+            read = {given.code for given in codes}
+            known = {given.code for given in find_codes(cell) if given.code in self.cells.titles}
+            unquoted = known.difference(self.cells.references(read).values())
+            numbers = {cell} if LIKE_A_CODE.fullmatch(cell) else unquoted
+            if unread := ", ".join(sorted(numbers - read)):
+                doubts.append(
+                    self.say(
+                        f"{unread} in column {column.label} was not read as a code",
+                        f"{unread} di kolom {column.label} tidak dibaca sebagai kode",
+                    )
+                )
+        return doubts
 
     def _follow_client(self, name: str, has_column: bool, has_codes: bool) -> list[str]:
         """A row with no name goes on with the client above. Returns any doubt about that."""
@@ -118,9 +177,13 @@ class _Walk:
         return []
 
     def _is_subheading(self, line: Line, table: Table) -> bool:
-        """A line of its own between rows of codes that names their client or edition."""
+        """A line of its own between rows of codes that names their client, edition or status."""
         if len(line.filled) > 1 or not table.all("code") or re.search(r"\d{5}", line.text):
             return False
+        if any(cell_at(line, column) for column in table.all("ownership")):
+            return False
+        if plain_status(line.text) is not None:
+            return True
         if any(cell_at(line, column) for column in table.all("client")):
             return False
         return bool(has_legal_form(line.text) or labelled_name(line.text)) or (
@@ -130,14 +193,18 @@ class _Walk:
     def _read_heading(self, line: Line, names_client: bool) -> None:
         self.draft.pass_over(line, "heading")
         text = line.text
-        if len(line.filled) == 1 or not is_header(line):
-            self.edition = stated_edition(text) or self.edition
-        if not names_client:
+        if len(line.filled) > 1 and is_header(line):
             return
+        self.title = f"{self.title[-300:]} {text}"
+        self.edition = stated_edition(text) or self.edition
+        if self.edition == 2025 and speaks_of_conversion(self.title):
+            self.edition = None
         whole = text if len(line.filled) == 1 and has_legal_form(text) else ""
-        if name := labelled_name(text) or mentioned_name(text) or whole:
+        if names_client and (name := labelled_name(text) or mentioned_name(text) or whole):
             self.client, self.name_is_guessed, self.profile = name, False, Profile()
-        self.profile = read_profile(text).over(self.profile)
+        self.groups.read(text, self.client if names_client and not self.name_is_guessed else "")
+        if names_client:
+            self.profile = replace(read_profile(text), foreign_owned=None).over(self.profile)
 
     def _codes(
         self, line: Line, column: Column, title: Column | None, table: Table, doubts: list[str]
@@ -148,6 +215,8 @@ class _Walk:
         if not reading.codes:
             return []
         edition, role = _edition_in(column.header), read_role(column.header)
+        if edition == 2025 and speaks_of_conversion(column.header) and len(table.all("code")) == 1:
+            edition = None
         for other in table.columns:
             if other.kind == "role":
                 role = role or read_role(cell_at(line, other))
@@ -184,6 +253,16 @@ class _Walk:
         )
 
 
+def _likeness_to_names(column: Column) -> tuple[float, bool]:
+    return column.share(has_legal_form), bool(re.search(r"(?i)\bnam[ae]\b", column.header))
+
+
+def _may_hide_codes(column: Column) -> bool:
+    """Its header does not explain a number, as "Kode Pos" or "Modal" would."""
+    explained = header_kind(column.header) in ("other", "id", "edition", "client")
+    return not column.doubted and (not explained or bool(_NOTES.search(column.header)))
+
+
 def _pair_titles(codes: list[Column], titles: list[Column]) -> list[Column | None]:
     if len(codes) == len(titles):
         return list(titles)
@@ -209,7 +288,4 @@ def _fact(kind: Kind | None, header: str, cell: str) -> Profile:
         return Profile(
             province=read_province(cell) or (places[0] if len(set(places)) == 1 else None)
         )
-    asks_if_foreign = re.search(r"\b(pma|asing|foreign)\b", header_words(header))
-    if asks_if_foreign and "pmdn" not in header.lower() and cell.lower() in _YES_OR_NO:
-        return Profile(_YES_OR_NO[cell.lower()])
-    return Profile(read_foreign_owned(cell))
+    return Profile(answered_status(header, cell))

@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from bot.files.cells import CellReader
+from bot.files.cells import LIKE_A_CODE, CellReader
 from bot.files.columns import Column, cell_at
 from bot.files.document import Line
 from bot.files.headers import Kind, header_kind, header_words, is_header, is_label
 from bot.files.names import has_legal_form
+from bot.files.ownership import plain_status
 from bot.files.refusals import Cause, Refused
 
 MAX_TITLE_LINES = 10
@@ -40,8 +41,7 @@ def is_form(tables: list[Table]) -> bool:
 
 def cut_into_tables(lines: list[Line], cells: CellReader) -> list[Table]:
     def has_code(line: Line) -> bool:
-        readings = map(cells.read, line.filled)
-        return any(given.code in cells.titles for each in readings for given in each.codes)
+        return any(map(cells.has_known_code, line.filled))
 
     is_wide = 2 * sum(len(line.filled) > 1 for line in lines) >= len(lines)
     tables = [Table()]
@@ -54,6 +54,7 @@ def cut_into_tables(lines: list[Line], cells: CellReader) -> list[Table]:
             and was_wide
             and line.cells != table.header
             and all(map(is_label, line.filled))
+            and plain_status(line.text) is None
         ):
             # A second row of headers: "KBLI" above "2020" and "2025".
             pairs = zip_longest(table.header, line.cells, fillvalue="")
@@ -79,9 +80,15 @@ def cut_into_tables(lines: list[Line], cells: CellReader) -> list[Table]:
         top.headings = {
             line.number for line in above_codes if not re.search(r"\b\d{5}\b", line.text)
         }
+    top.headings -= {line.number for line in top.lines[:30] if _has_a_bare_number(line)}
     if top.lines and len(top.lines[-1].filled) == 1 and any(table.captions for table in tables):
         top.captions.add(top.lines[-1].number)
     return tables
+
+
+def _has_a_bare_number(line: Line) -> bool:
+    """Such a row is data, though its code is mistyped."""
+    return any(map(LIKE_A_CODE.fullmatch, line.filled)) and not header_kind(line.filled[0])
 
 
 def _heads_a_list(line: Line, table: Table, is_wide: bool) -> bool:
@@ -93,7 +100,7 @@ def _heads_a_list(line: Line, table: Table, is_wide: bool) -> bool:
 def _is_letterhead(table: Table) -> bool:
     """Its only five-digit numbers are labelled as something else: "Kode Pos | 10110"."""
     numbered = (line for line in table.lines if re.search(r"\b\d{5}\b", line.text))
-    return all(header_kind(line.filled[0]) in ("other", "province") for line in numbered)
+    return all(header_kind(line.filled[0]) in ("other", "id", "province") for line in numbered)
 
 
 def refuse_clients_side_by_side(table: Table) -> None:
