@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import closing
@@ -21,15 +22,18 @@ from bot.files.document import (
     Upload,
 )
 from bot.files.headers import header_kind, is_header, is_label
+from bot.files.notarial import is_pasal_3
 from bot.files.refusals import Cause, Refused
 
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyphei", re.S)
+_DOCUMENT = re.compile(rb"\s*%PDF-|PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf")
 _WEB_PAGE = re.compile(r"\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body|script|meta)", re.I)
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _INVISIBLE = re.compile(r"[\x00-\x08\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # Some programs save tab-separated text under the name .xls.
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".text", ".tab", ".md", ".xls", "")
 _BINARY_SUFFIXES = (".xlsx", ".ods", ".pdf", ".docx")
+_STRIKE = "w:rPr/*[self::w:strike or self::w:dstrike][not(@w:val='0' or @w:val='false')]"
 _ONE_COLUMN = "\x1f"
 
 
@@ -39,6 +43,8 @@ class Content:
     lines: list[Line]
     unread: list[str] = field(default_factory=list)
     """Hidden sheets, and pages with no text."""
+    struck: list[str] = field(default_factory=list)
+    """The former wording of paragraphs with text struck through or marked as deleted."""
 
 
 def open_upload(upload: Upload) -> Content:
@@ -80,7 +86,8 @@ def _within_limit(lines: list[Line]) -> list[Line]:
 
 def _cell(value: object) -> str:
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-    return (text if text.isprintable() else _INVISIBLE.sub("", text).replace("\xa0", " ")).strip()
+    text = unicodedata.normalize("NFKC", text)  # Full-width letters, ligatures, no-break spaces.
+    return (text if text.isprintable() else _INVISIBLE.sub("", text)).strip()
 
 
 def _zipped(data: bytes) -> Content:
@@ -174,17 +181,27 @@ def _docx(data: bytes) -> Content:
     import docx
 
     # Runs are walked directly, since `Paragraph.text` omits tracked insertions and form fields.
-    body = docx.Document(io.BytesIO(data)).element.body
+    document = docx.Document(io.BytesIO(data))
+    body = document.element.body
+    styles = document.styles.element.xpath(f"w:style[{_STRIKE}]/@w:styleId")
+    struck = set(body.xpath(f".//w:r[{_STRIKE} or ancestor::w:del or ancestor::w:tr/w:trPr/w:del]"))
+    for use in body.xpath(".//w:r/w:rPr/w:rStyle | .//w:p/w:pPr/w:pStyle") if styles else ():
+        if use.val in styles:
+            struck.update(use.getparent().getparent().xpath("descendant-or-self::w:r"))
     rows = []
     for block in body.xpath(".//*[self::w:p or self::w:tr][not(ancestor::w:tr or ancestor::w:p)]"):
         cells = block.xpath("./w:tc | ./w:sdt/*/w:tc") or [block]
         paragraphs = [cell.xpath("descendant-or-self::w:p") for cell in cells]
         runs = [[p.xpath(".//w:r[not(ancestor::w:moveFrom)]") for p in cell] for cell in paragraphs]
-        rows.append(["\n".join("".join(run.text for run in p) for p in cell) for cell in runs])
+        kept = [["".join(r.text for r in p if r not in struck) for p in cell] for cell in runs]
+        rows.append(["\n".join(cell) for cell in kept])
     lines = _lines("", rows)
     if not lines and body.xpath(".//w:drawing"):
         raise Refused(Cause.SCAN)
-    return Content("document", lines)
+    # Text as it stood before the changes, since only a code's last digit may have been replaced.
+    changed = (p for p in body.xpath(".//w:p") if struck.intersection(p.xpath(".//w:r")))
+    old = ".//w:r[not(ancestor::w:ins)]/*[self::w:t or self::w:delText]/text()"
+    return Content("document", lines, struck=["".join(p.xpath(old)) for p in changed])
 
 
 def decode(data: bytes) -> str:
@@ -196,6 +213,18 @@ def decode(data: bytes) -> str:
     return str(decoded)
 
 
+def plain_text(data: bytes) -> str:
+    """Refuses other formats, as nearly any bytes decode to something."""
+    if _DOCUMENT.match(data) or _IMAGE.match(data):
+        raise Refused(Cause.NOT_TEXT)
+    text = decode(data)
+    if re.search(r"[\x00-\x08]", text):
+        raise Refused(Cause.NOT_TEXT)
+    if _WEB_PAGE.match(text[:2000]):
+        raise Refused(Cause.WEB_PAGE)
+    return text
+
+
 def _text(data: bytes, suffix: str) -> Content:
     if suffix not in _TEXT_SUFFIXES + _BINARY_SUFFIXES:
         raise Refused(Cause.WEB_PAGE if suffix.startswith(".htm") else Cause.UNSUPPORTED)
@@ -204,6 +233,8 @@ def _text(data: bytes, suffix: str) -> Content:
         raise Refused(Cause.WEB_PAGE)
     if text.strip() and suffix in _BINARY_SUFFIXES:
         raise Refused(Cause.CORRUPT)
+    if suffix != ".csv" and any(map(is_pasal_3, text.splitlines()[:5000])):
+        return Content("document", _lines("", ([line] for line in text.splitlines())))
     declared = re.match(r'"?sep=(.)"?[,;]*(\r\n?|\n)', text, re.I)
     table = text[declared.end() :] if declared else text
     separator = declared[1] if declared else _separator(text)

@@ -2,78 +2,140 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from bot.files.cells import CellReader, words_of
+from bot.files.amendments import Fate, fates
+from bot.files.cells import CellReader
 from bot.files.document import Line
 from bot.files.draft import Draft
-from bot.files.headers import header_kind, is_header, is_label
+from bot.files.groups import Groups
+from bot.files.headers import header_kind, is_label
 from bot.files.names import labelled_name, leading_name, mentioned_name
-from tools.kbli.codes import ADDRESS, find_codes, stated_edition
-from tools.kbli.company import GivenCode, Profile
-from tools.kbli.places import is_postcode_of, provinces_in
+from bot.files.notarial import is_pasal_3, plain_texts
+from bot.files.numbers import Numbers, find_numbers
+from bot.files.ownership import answered_status
+from tools.kbli.catalogue import Edition
+from tools.kbli.codes import speaks_of_conversion, stated_edition
+from tools.kbli.company import Profile
 from tools.kbli.profile_words import read_foreign_owned, read_province, read_scale
+from tools.language import Language, shorten
 
-_NUMBER = re.compile(r"(?<!\d)\d{4,5}(?!\d)")
-# Deeds quote official descriptions, which point to the codes that an activity does not cover.
-_CROSS_REFERENCE = re.compile(
-    r"\b(?:lihat|(?:dalam|pada|di|ke|termasuk)\s+(?:sub)?(?:kelompok|golongan)|tersebut\s+dalam"
-    r"|(?:dimasukkan|dicakup|diklasifikasikan)\s+(?:ke\s+)?(?:dalam|pada|di))"
-    r"(?:\s+(?:kelompok|subgolongan))?\s+\d{4,5}"
-    r"(?:(?:\s*\([^()]{0,150}\))?(?:,|\s|dan|atau|-|s\.?d\.?|sampai|dengan|kelompok){1,8}\d{4,5}"
-    r"(?![ \t]*[-–:]?[ \t]*(?-i:[A-Z])))*"
-    r"|\btidak\s+mencakup[^.;]{0,300}\(\d{5}\)",
-    re.IGNORECASE,
-)
+_BOTH_EDITIONS = re.compile(r"2020.*(?:kbli|ke|menjadi)\W*2025|\blama\b.{0,20}\bbaru\b", re.I)
 _NAMED_IN_A_DEED = re.compile(r"\bbernama\W+((?:perseroan terbatas\W+)?(?:PT|CV)\b.{0,300})", re.I)
-_IN_A_SENTENCE = re.compile(r"\b[a-z]{4,}\W+\d{5}")
-_COLUMN_GAP = re.compile(r"(?<!\bdan)(?<!\band)(?<=[^\s,;.&/:–-])\s+$")
-_END_OF_TITLE = re.compile(
-    r"(?i:\b(?:jln?\.|kode pos|(?:kelompok ini|yang) mencakup))|\bJalan (?=.{0,40}\bNo\b)"
-)
 
 
 def read_prose(
     lines: list[Line], cells: CellReader, draft: Draft, typed: bool, client: str = ""
 ) -> None:
     """A typed list keeps all its lines and repeats; an NIB repeats a code for each location."""
-    texts = _texts(lines)
-    whole = " ".join(" ".join(texts).split())
-    quotes = "kelompok ini mencakup" in whole.lower()
-    found = [
-        _codes(texts, index, cells, inside and not (quotes and _IN_A_SENTENCE.search(texts[index])))
-        for index, inside in enumerate(_in_pasal_3(texts))
-    ]
+    found = find_numbers(plain_texts(lines), cells, typed)
+    texts = [numbers.text for numbers in found]
     known = sum(
-        any(given.code in cells.titles or text.startswith(given.code) for given in codes)
-        for text, (codes, _) in zip(texts, found, strict=True)
+        any(
+            given.code in cells.titles or numbers.text.startswith(given.code)
+            for given in numbers.codes
+        )
+        for numbers in found
     )
     if typed and 10 * known < len(lines) and not (known and "kbli" in " ".join(texts).lower()):
         _read_descriptions(lines, draft)
         return
-    pairs = list(zip(texts, found, strict=True))
-    edition = stated_edition(" ".join(text for text, (codes, _) in pairs if not codes))
-    names = _names(texts, [bool(codes) for codes, _ in found], client)
+    names = _names(texts, [bool(numbers.codes) for numbers in found], client)
+    verdicts = _fates(found, names)
+    removed = [
+        [code for code in reversed(x) if x[code] in ("replaced", "deleted")] for x in verdicts
+    ]
+    is_deed = any(map(is_pasal_3, texts)) or any(removed)
+    editions = _editions(found, removed, is_deed)
     seen = set()
-    for line, name, (text, (codes, doubtful)) in zip(lines, names, pairs, strict=True):
-        if not codes and len(text) < 40:
-            edition = stated_edition(text) or edition
-        draft.describe(name, _profile(text, has_codes=bool(codes)))
-        stated = stated_edition(text[: text.find(codes[0].code)]) if codes else None
-        codes = [replace(given, edition=given.edition or stated or edition) for given in codes]
+    rows = zip(lines, names, found, verdicts, removed, editions, strict=True)
+    for line, name, numbers, fate, gone, edition in rows:
+        draft.describe(name, _profile(numbers.text))
+        codes = [
+            replace(x, edition=x.edition or edition) for x in numbers.codes if x.code not in gone
+        ]
+        if is_deed:  # "semula 46511 menjadi 46511" holds it once.
+            codes = list({(given.code, given.edition): given for given in codes}.values())
         new = [given for given in codes if typed or (name, given.code, given.edition) not in seen]
         seen |= {(name, given.code, given.edition) for given in codes}
-        if new or doubtful:
-            numbers = ", ".join(doubtful)
-            doubt = draft.say(
-                f"{numbers} looks like a postcode or another number, and was not read as a code",
-                f"{numbers} tampaknya kode pos atau angka lain, dan tidak dibaca sebagai kode",
-            )
-            draft.add(line, name, new, doubt=doubt if doubtful else "")
+        doubt = _doubt(
+            numbers.doubtful, [x for x in reversed(fate) if fate[x] == "unsure"], draft.say
+        )
+        if new or doubt:
+            draft.add(line, name, new, doubt=doubt)
+        elif gone:
+            remark = draft.say("removed or replaced", "dihapus atau diganti")
+            draft.pass_over(line, "skipped", f"{', '.join(gone)}: {remark}")
         elif codes:
             draft.pass_over(line, "skipped", draft.say("already listed", "sudah tercantum"))
         elif typed or re.search(r"\b\d{5}\b", line.text):
             draft.pass_over(line, "skipped")
+    held = {(name, code) for name, code, _ in seen}
+    lost = (
+        x for name, gone in zip(names, removed, strict=True) for x in gone if (name, x) not in held
+    )
+    if left_out := shorten(", ".join(dict.fromkeys(lost)), 300):
+        draft.doubt(
+            draft.say(
+                f"Left out, as the text removes or replaces them: {left_out}",
+                f"Tidak diperiksa karena dihapus atau diganti: {left_out}",
+            ),
+            first=True,
+        )
+    _read_company(texts, names, draft)
+
+
+def _fates(found: list[Numbers], names: list[str]) -> list[dict[str, Fate]]:
+    """Client by client, as what one deletes another may hold."""
+    verdicts = []
+    for _, pairs in groupby(zip(names, found, strict=True), lambda pair: pair[0]):
+        own = [numbers for _, numbers in pairs]
+        verdicts += fates([x.text for x in own], [[given.code for given in x.codes] for x in own])
+    return verdicts
+
+
+def _editions(
+    found: list[Numbers], removed: list[list[str]], is_deed: bool
+) -> list[Edition | None]:
+    """For each line: stated on it, else in a short line above it, else anywhere."""
+
+    def stated(text: str) -> Edition | None:
+        # A deed that names both the old edition and the new may be listing either.
+        return None if is_deed and _BOTH_EDITIONS.search(text) else stated_edition(text)
+
+    edition = None if any(removed) else stated(" ".join(x.text for x in found if not x.codes))
+    editions, above = [], ""
+    for numbers, gone in zip(found, removed, strict=True):
+        text, own = numbers.text, None
+        if gone:
+            edition = None  # It was that of the codes that go.
+        elif numbers.codes:
+            own = stated(text[: text.find(numbers.codes[0].code)])
+        elif len(text) < 40:
+            edition = stated(text) or edition
+            is_target = "2025" in text and speaks_of_conversion(f"{above} {text}")
+            edition = None if is_target and (is_deed or edition == 2025) else edition
+        editions.append(own or edition)
+        above = "" if numbers.codes else text[-80:]
+    return editions
+
+
+def _doubt(unread: list[str], unsure: list[str], say: Language) -> str:
+    numbers, codes = ", ".join(unread), ", ".join(unsure)
+    about_numbers = say(
+        f"{numbers} could be a code or another number, such as a postcode, and was not read",
+        f"{numbers} bisa berupa kode atau angka lain, misalnya kode pos, dan tidak dibaca",
+    )
+    about_codes = say(
+        f"{codes} was read as held, but the text may be removing it",
+        f"{codes} dibaca sebagai masih dimiliki, tetapi mungkin dihapus oleh teks ini",
+    )
+    return "; ".join(filter(None, (numbers and about_numbers, codes and about_codes)))
+
+
+def _read_company(texts: list[str], names: list[str], draft: Draft) -> None:
+    """What the text says of its companies outside labelled lines."""
+    whole = " ".join(" ".join(texts).split())
     if deed := _NAMED_IN_A_DEED.search(whole):
         seat = re.search(r"berkedudukan (di .{0,40})", deed[1], re.IGNORECASE)
         foreign = read_foreign_owned(" ".join(re.findall(r"(?i)dalam rangka .{0,40}", whole)))
@@ -81,13 +143,14 @@ def read_prose(
     elif len(set(names)) == 1:
         statuses = re.findall(r"(?i)status penanaman modal\W+(\w+)", whole)  # The label may wrap.
         draft.describe(names[0], Profile(read_foreign_owned(" ".join(statuses))))
-    if re.search(r"(?i)\bsemula\b", whole) and known:
-        draft.doubt(
-            draft.say(
-                "This looks like an amendment: codes from before and after it were all read",
-                "Ini tampaknya perubahan: kode sebelum dan sesudahnya dibaca semua",
-            )
-        )
+    groups, is_named = Groups(draft), False
+    for text, name in zip(texts, names, strict=True):
+        other = mentioned_name(text) or leading_name(text)
+        is_named |= bool(other or labelled_name(text))
+        if not deed or other in ("", name):  # A deed also describes its shareholders.
+            groups.read(text, name if is_named else "")
+        if other == name or re.search(r"\d{5}", text):
+            groups.include(name)
 
 
 def _read_descriptions(lines: list[Line], draft: Draft) -> None:
@@ -96,86 +159,6 @@ def _read_descriptions(lines: list[Line], draft: Draft) -> None:
             draft.pass_over(line, "heading")
         else:
             draft.add(line, "", [], line.text if re.search(r"[^\W\d]", line.text) else "")
-
-
-def _texts(lines: list[Line]) -> list[str]:
-    """Each line without cross-references, and without a table's postcode and amount columns."""
-    texts = []
-    ignored: set[int] = set()
-    for line in lines:
-        if len(line.cells) == 1:
-            ignored = set()
-        elif is_header(line):
-            ignored = {n for n, cell in enumerate(line.cells) if header_kind(cell) == "other"}
-        kept = (cell for n, cell in enumerate(line.cells) if cell and n not in ignored)
-        texts.append(re.sub(r"-{3,}", " ", "\t".join(kept)).replace("\r", ""))
-    # A reference can wrap, so it is sought in the whole text, where "\r" parts the lines.
-    whole = _CROSS_REFERENCE.sub(lambda found: re.sub(r"\d", "", found[0]), "\r".join(texts))
-    return whole.split("\r")
-
-
-def _in_pasal_3(texts: list[str]) -> list[bool]:
-    """Where a deed lists its activities; everywhere, for a text with no such article."""
-    headings = [re.fullmatch(r"(?i)\W*pasal\s*(\d+)\W*", text) for text in texts]
-    if not any(heading and heading[1] == "3" for heading in headings):
-        return [True] * len(texts)
-    article = ""
-    return [(article := heading[1] if heading else article) == "3" for heading in headings]
-
-
-def _codes(
-    texts: list[str], index: int, cells: CellReader, expected: bool
-) -> tuple[list[GivenCode], list[str]]:
-    """The line's codes and its doubtful numbers. Where none is expected, a code needs a title."""
-    text = texts[index]
-    if expected and re.fullmatch(r"\d{4}", text) and f"0{text}" in cells.titles:
-        text = f"0{text}"
-    plain = {given.code: given for given in find_codes(text)}
-    codes, doubtful = [], []
-    above = " ".join(texts[max(0, index - 3) : index])[-300:]
-    below = " ".join(texts[index + 1 : index + 30])[:600]
-    for number in _NUMBER.finditer(text):
-        start, end = number.span()
-        code, before = f"{int(number[0]):05}", text[max(0, start - 200) : start]
-        given = plain.get(code) if len(number[0]) == 5 else None
-        if title := _official_title(text[end : end + 300], below, cells.titles.get(code, [])):
-            codes.append(GivenCode(code, title, given.edition if given else None))
-        elif given:
-            title = _END_OF_TITLE.split(given.title)[0].strip(" ,")
-            # An address is over once it has had its postcode.
-            context = re.split(r"\d{5}", f"{above} {before}")[-1]
-            vouched = cells.resembles_title(title, code) or "kbli" in context[-20:].lower()
-            in_address = _ends_an_address(code, context, wrapped=not before.strip())
-            in_later_column = codes and codes[-1].title and _COLUMN_GAP.search(before)
-            if vouched or (expected and not in_address and not in_later_column):
-                codes.append(replace(given, title=title))
-            elif not in_address or (code in cells.titles and "pos" not in words_of(context)[-1:]):
-                doubtful.append(code)
-    return codes, doubtful
-
-
-def _official_title(after: str, below: str, titles: list[str]) -> str:
-    """The title that starts beside a code, though a table wraps it between other cells' text."""
-    beside = _letters(_END_OF_TITLE.split(after if after.strip() else below)[0])
-    written = f"{after} {below}"
-    for title in sorted(titles, key=len, reverse=True) if beside else []:
-        letters, rest = _letters(title), iter(words_of(written))
-        in_order = (word in rest for word in words_of(title) if not word.isdigit())
-        starts_alike = beside[: len(letters)] == letters[: len(beside)]
-        if starts_alike and (_letters(written).startswith(letters) or all(in_order)):
-            return title
-    return ""
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W\d]", "", text.lower())
-
-
-def _ends_an_address(number: str, context: str, wrapped: bool) -> bool:
-    if ADDRESS.search(context) and any(is_postcode_of(number, p) for p in provinces_in(context)):
-        return True
-    last_words = " ".join(context.split()[-3:])
-    return wrapped and number not in [given.code for given in find_codes(f"{last_words} {number}")]
 
 
 def _names(texts: list[str], has_codes: list[bool], client: str) -> list[str]:
@@ -196,16 +179,15 @@ def _names(texts: list[str], has_codes: list[bool], client: str) -> list[str]:
     return [(current := name or current) or client for name in names]
 
 
-def _profile(text: str, has_codes: bool) -> Profile:
+def _profile(text: str) -> Profile:
     """Only from labelled lines: titles and small print also speak of scale and foreign capital."""
     label, value = [*re.split(r"[:\t]", text, maxsplit=1), ""][:2]
     kind = header_kind(label) if len(label) < 50 else None
-    names_company = not has_codes and mentioned_name(text) and len(text) < 100
     states_status = re.match(r"(?i)\W*(\d+\W+)?(status|jenis)\b", text)
-    states_ownership = (kind == "ownership" and value) or states_status or names_company
+    states_ownership = (kind == "ownership" or states_status) and not mentioned_name(label)
     place = re.search(r"(?i)\bprovinsi .{0,30}", text)
     return Profile(
-        read_foreign_owned(value or text) if states_ownership else None,
+        answered_status(label, value) if states_ownership else None,
         read_scale(value or text) if re.match(r"(?i)\W*(\d+\W+)?(skala|scale)\b", text) else None,
         read_province(place[0] if place else value if kind == "province" else ""),
     )

@@ -1,5 +1,6 @@
 """Reads an uploaded file into companies and rows, or says why it cannot."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import dropwhile, zip_longest
@@ -7,7 +8,7 @@ from itertools import dropwhile, zip_longest
 from bot.files.cells import CellReader, words_of
 from bot.files.document import MAX_BYTES, MAX_ROWS, Document, Line, Upload
 from bot.files.draft import Draft
-from bot.files.formats import decode, open_upload
+from bot.files.formats import Content, open_upload, plain_text
 from bot.files.headers import header_kind, is_header
 from bot.files.prose import read_prose
 from bot.files.refusals import Cause, Refused
@@ -27,7 +28,7 @@ def read_lines(upload: Upload) -> list[str]:
     with _naming(upload):
         if len(upload.data) > MAX_BYTES:
             raise Refused(Cause.BYTES)
-        lines = [line.strip() for line in decode(upload.data).splitlines() if line.strip()]
+        lines = [line.strip() for line in plain_text(upload.data).splitlines() if line.strip()]
         if len(lines) > MAX_ROWS:
             raise Refused(Cause.ROWS)
         return lines
@@ -62,6 +63,13 @@ def _read(upload: Upload, cells: CellReader, draft: Draft) -> Document:
             if content.form == "sheets"
             else draft.say(f"No text to read on {unread}", f"Tidak ada teks pada {unread}")
         )
+    if struck := shorten(", ".join(_struck_codes(content, cells)), 300):
+        draft.doubt(
+            draft.say(
+                f"Left out, as they are struck through or marked as deleted: {struck}",
+                f"Tidak diperiksa karena dicoret atau ditandai terhapus: {struck}",
+            )
+        )
     if content.form == "sheets" or any(map(_heads_a_table_of_clients, content.lines)):
         read_sheets(content.lines, cells, draft)
     else:
@@ -70,6 +78,12 @@ def _read(upload: Upload, cells: CellReader, draft: Draft) -> Document:
     if sum(row.use != "heading" for row in document.rows) > MAX_ROWS:
         raise Refused(Cause.ROWS)
     return document
+
+
+def _struck_codes(content: Content, cells: CellReader) -> list[str]:
+    before = dict.fromkeys(re.findall(r"(?<!\d)\d\d\.?\d{3}(?!\d)", " ".join(content.struck)))
+    after = " ".join(line.text for line in content.lines) if before else ""
+    return [n for n in before if n.replace(".", "") in cells.titles and n not in after]
 
 
 def _heads_a_table_of_clients(line: Line) -> bool:

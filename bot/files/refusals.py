@@ -33,6 +33,10 @@ class Cause(Enum):
         "is of an unsupported type. Save it as xlsx, xls, ods, csv, tsv, txt, pdf or docx.",
         "jenisnya tidak didukung. Simpan sebagai xlsx, xls, ods, csv, tsv, txt, pdf, atau docx.",
     )
+    NOT_TEXT = (
+        'is not a plain text file. For a sheet of descriptions, use kbli-bot ask "" --file.',
+        'bukan berkas teks biasa. Untuk lembar berisi uraian, pakai kbli-bot ask "" --file.',
+    )
     OPEN_QUOTE = (
         'has a quotation mark (") that is never closed, so its rows cannot be told apart.',
         'memuat tanda kutip (") yang tidak ditutup, sehingga barisnya tidak bisa dipisahkan.',

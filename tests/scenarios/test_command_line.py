@@ -11,6 +11,7 @@ from bot.settings import Settings
 from bot.slack.manifest import manifest
 from tests.fakes.openai import calls, text
 from tests.replicas import KBLI_BOT, environment
+from tests.sample_files import make_xlsx
 
 ROOT = Path(__file__).parents[2]
 
@@ -38,6 +39,20 @@ async def test_search_reads_one_query_a_line(run):
     assert shop["query"] == "toko laptop, printer"
     assert [result["code"] for result in shop["results"]] == ["47401"]
     assert greeting["results"] == []
+
+
+async def test_search_refuses_a_file_that_is_not_text(run):
+    Path("q.xlsx").write_bytes(make_xlsx([["toko laptop"]]))
+    (line,) = (await run("search", "--file", "q.xlsx", succeeds=False)).splitlines()
+    assert "q.xlsx is not a plain text file" in line
+
+
+async def test_output_is_utf_8_under_an_ascii_locale(run):
+    Path("k.csv").write_text("Klien,KBLI\nPT Café,56101\n", encoding="utf-8")
+    (audited,) = json_lines(
+        await run("audit", "--file", "k.csv", "--json", pythonioencoding="ascii")
+    )
+    assert audited["client"] == "PT Café"
 
 
 async def test_audit_prints_one_line_for_each_company(run):

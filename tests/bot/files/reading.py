@@ -17,10 +17,11 @@ TITLES = {
     "56101": "Rumah Makan",
     "56301": "Kedai Minum",
 }
+QUOTED = "Usaha mengurus kiriman yang terpisah dari penjualan di toko (47111)."
 CATALOGUE = Catalogue(
     [
         *(Entry(2025, code, title, "", None) for code, title in TITLES.items()),
-        Entry(2020, "52291", "Jasa Urus Kiriman Barang", "", None),
+        Entry(2020, "52291", "Jasa Urus Kiriman Barang", QUOTED, None),
     ],
     [],
     {},

@@ -3,7 +3,8 @@ import io
 import pytest
 import xlsxwriter
 
-from bot.files.document import MAX_BYTES, MAX_PAGES, MAX_ROWS
+from bot.files.document import MAX_BYTES, MAX_PAGES, MAX_ROWS, Upload
+from bot.files.reader import read_lines
 from tests.bot.files.reading import read
 from tests.sample_files import make_ods, make_pdf, make_xlsx, make_zip
 from tools.language import Language, UserError
@@ -50,6 +51,16 @@ def test_the_file_and_the_cause_are_named(name, build, cause):
         read(build(), name)
     assert cause in str(refusal.value).removeprefix(name)
     assert all(refusal.value.line(say).startswith(name) for say in Language)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [make_xlsx([["toko"]]), make_pdf("toko"), OLD_OFFICE, b"\x89PNG", bytes(range(256)), b"a\x01b"],
+    ids=range(6),
+)
+def test_only_text_is_read_as_lines(data):
+    with pytest.raises(UserError, match=r"not a plain text file|corrupt"):
+        read_lines(Upload("queries.txt", data))
 
 
 def test_unpacked_size(monkeypatch):

@@ -31,6 +31,15 @@ ROWS = [["Klien", "KBLI"], ["PT A", 56101], ["", 1111], ["CV A", 47111]]
         "Nama,Bidang Usaha\nPT A,56101 - Rumah Makan\nPT A,01111\nCV A,47111",
         "PT A\nKode,Judul\n56101,Makan\n1111,Kebun\nCV A\nKode,Judul\n47111,Toko",
         "PT A: 56101 01111\nCV A: 47111",
+        "Bentuk Usaha,Nama,KBLI\nPT,A,56101\n,A,1111\nCV,A,47111",
+        "Badan Usaha,Klien,KBLI\nP.T.,A,56101\n,,1111\nPersekutuan Komanditer,A,47111",
+        "Klien,Jenis Perusahaan,KBLI\nPT A,PT,56101\nPT A,PT,1111\nA,CV,47111",
+        "Status Perusahaan,Perusahaan,KBLI\nAktif,PT A,56101 1111\nAktif,CV A,47111",
+        "Ｋｌｉｅｎ,ＫＢＬＩ\nＰＴ Ａ,56101\nPT A,1111\nCV A,47111",
+        "PT,A,56101\nPT,A,1111\nCV,A,47111",
+        "Kode Pelanggan,Nama,Kode\n10110,PT A,56101 1111\n10120,CV A,47111",
+        "Klien,KBLI,Kegiatan Pendukung\nPT A,56101,1111\nCV A,47111,",
+        "Client,Main activity,City,Supporting\nPT A,56101,Ubud,01111\nCV A,47111,Ubud,",
     ],
 )
 def test_layouts(text):
@@ -70,6 +79,11 @@ def test_columns_about_the_company_and_the_code():
     ("text", "editions"),
     [
         ("Daftar KBLI 2020\nKlien,KBLI\nPT A,52291", [2020]),
+        ("Daftar KBLI 2025\nKlien,KBLI\nPT A,52291", [2025]),
+        ("Penyesuaian KBLI 2025\nKlien,KBLI\nPT A,52291", [None]),
+        ("PENYESUAIAN\nKBLI 2025\nKlien,KBLI\nPT A,52291", [None]),
+        ("Klien,KBLI (konversi ke 2025)\nPT A,52291", [None]),
+        ("Klien,KBLI 2020,Konversi KBLI 2025\nPT A,52291,56101", [2020, 2025]),
         ("Laporan 2020\nKlien,KBLI\nPT A,52291", [None]),
         ("Klien,KBLI 2020,KBLI 2025\nPT A,52291,56101", [2020, 2025]),
         ("Klien,KBLI,\n,2020,2025\nPT A,52291,56101", [2020, 2025]),
@@ -102,6 +116,16 @@ def test_a_form_with_labels_down_the_side(text):
         ("Klien,KBLI,Lain\nPT A,56101,56301", {"PT A": "56101"}, 'column "Lain"'),
         ("Maju,56101\nSinar,47111", {"Maju": "56101", "Sinar": "47111"}, "clients' names"),
         ("Grup,KBLI\nMaju,56101\nSinar,47111", {None: "56101 47111"}, "clients' names"),
+        ("Badan Usaha,KBLI\nPT,56101\nCV,47111", {None: "56101 47111"}, "no client"),
+        ("Kode,Klien,KBLI\n10110,PT A,56101", {"PT A": "56101"}, 'column "Kode"'),
+        ("Klien,Code\nPT A,10110\nPT B,10120", {}, "postcodes"),
+        ("Kode,Klien\n10110,PT A\n10111,PT B\n10112,PT C", {}, 'column "Kode"'),
+        ("Klien,Kota,Kode\nPT A,Jakarta,10110", {}, "postcodes"),
+        ("Klien,KBLI,Catatan\nPT A,56101,tambah 56301", {"PT A": "56101"}, "56301"),
+        ("Klien,KBLI,Pendukung\nPT A,56101,561011", {"PT A": "56101"}, "561011"),
+        ("Klien,KBLI,\nPT A,56101,5610", {"PT A": "56101"}, "5610"),
+        ("5610\n561011\n56101\n47111", {None: "5610 56101 47111"}, "561011"),
+        ("Klien,PT A\nKBLI,56101,1111,561011", {"PT A": "56101 01111"}, "561011"),
         ("KBLI\n1411\n5610", {None: "01411 5610"}, "also a four-digit class"),
         ("KBLI\n56101\n561011", {None: "56101"}, "561011"),
         ("Klien,KBLI,Kota\nPT A,56101,56301,Ubud", {"PT A": "56101"}, "more cells"),
@@ -119,6 +143,16 @@ def test_what_is_ambiguous_is_said(text, expected, doubt):
     document = read(text)
     assert lists(document) == expected
     assert doubt in " ".join(document.doubts)
+
+
+def test_a_sheets_name_may_give_the_target_and_not_the_edition():
+    sheets = {"Migrasi KBLI 2025": [["KBLI"], [52291]]}
+    assert read(make_xlsx(**sheets), "a.xlsx").companies[0].codes[0].edition is None
+
+
+def test_numbers_keep_unnamed_clients_apart():
+    document = read("Kode Klien,KBLI\n10110,56101\n10120,47111")
+    assert lists(document) == {"10110": "56101", "10120": "47111"}
 
 
 def test_doubts_are_bounded_but_each_row_keeps_its_remark():
