@@ -1,6 +1,7 @@
 """One user's share of the day's model spend, kept in Postgres so that all replicas agree."""
 
 import asyncio
+import random
 import time
 from datetime import datetime
 
@@ -11,6 +12,7 @@ from db.engine import Database
 from db.turns import Turn
 
 _PATIENCE_SECONDS = 15
+_TRIES_ALONE = 3
 
 
 class DailyWallet:
@@ -22,15 +24,16 @@ class DailyWallet:
 
     async def reserve(self, dollars: float) -> bool:
         """Running turns reserve far more than they use, so near a cap this waits for them."""
-        give_up_at = time.monotonic() + min(
-            _PATIENCE_SECONDS, self._settings.kbli_turn_deadline / 4
-        )
-        while not await self._take(dollars):
-            waiting = await turns.any_running_before(self._db, self._turn)
-            await asyncio.sleep(0.1)
-            if not waiting or time.monotonic() > give_up_at:
-                return await self._take(dollars)
-        return True
+        patience = min(_PATIENCE_SECONDS, self._settings.kbli_turn_deadline / 4)
+        give_up_at, tries_alone = time.monotonic() + patience, 0
+        while tries_alone < _TRIES_ALONE and time.monotonic() < give_up_at:
+            if await self._take(dollars):
+                await turns.store(self._db, self._turn, cost=dollars)
+                return True
+            await asyncio.sleep(random.uniform(0.05, 0.15))
+            waiting = await turns.others_are_spending(self._db, self._turn)
+            tries_alone = 0 if waiting else tries_alone + 1
+        return False
 
     async def adjust(self, dollars: float) -> None:
         await usage.add_spend(self._db, self._day, self._turn.user_id, dollars)

@@ -152,9 +152,9 @@ async def latest_threads(db: Database, channel: str, within: timedelta, limit: i
     return [row.thread for row in reversed(rows)]
 
 
-async def any_running_before(db: Database, turn: Turn) -> bool:
-    earlier = select(turns.c.id).where(turns.c.state == "running", turns.c.id < turn.id)
-    return bool(await db.run(earlier.where(turns.c.reply.is_(None)).limit(1)))
+async def others_are_spending(db: Database, turn: Turn) -> bool:
+    running = select(turns.c.id).where(turns.c.state == "running", turns.c.id != turn.id)
+    return bool(await db.run(running.where(turns.c.cost > 0, turns.c.ending.is_(None)).limit(1)))
 
 
 async def get(db: Database, turn_id: int) -> Row[Any] | None:

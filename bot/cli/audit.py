@@ -12,8 +12,9 @@ from bot.files.reader import read_upload
 from bot.files.review import Stated, audit_document
 from tools.kbli.codes import EDITIONS
 from tools.kbli.company import Profile
-from tools.kbli.rules.audit import Audit, coverage
+from tools.kbli.rules.audit import Audit
 from tools.kbli.rules.audit import audit as audit_company
+from tools.kbli.rules.coverage import coverage
 from tools.kbli.rules.findings import change_name
 from tools.language import Language, UserError, shorten
 
@@ -67,4 +68,4 @@ def _as_text(result: Audit, say: Language) -> str:
             f"[{finding.severity}] {finding.message}",
             f"  {finding.action} ({finding.basis})",
         ]
-    return "\n".join([*lines, "", coverage(result.profile, say), ""])
+    return "\n".join([*lines, "", coverage(result, say), ""])

@@ -123,11 +123,12 @@ def load_facts(
     file: InputFile,
     as_of: Annotated[datetime, Option(formats=["%Y-%m-%d"], help="The table's date.")],
     source: Annotated[str, Option(help="Where it comes from.")],
+    lift: Annotated[bool, Option("--lift", help="Allow codes to lose all restrictions.")] = False,
 ) -> None:
     """Replace one table of facts with a newer one."""
     from bot.cli import operations
 
-    asyncio.run(operations.load_facts(kind, file, as_of.date(), source))
+    asyncio.run(operations.load_facts(kind, file, as_of.date(), source, lift))
 
 
 @cli.command()

@@ -57,9 +57,7 @@ async def catalogue(reload: bool) -> None:
         print(f"{table.kind}: {len(table.rows):,} rows as of {table.as_of} ({table.source})")
 
 
-async def load_facts(
-    kind: TableKind, file: Path, as_of: date, source: str, lift: bool = False
-) -> None:
+async def load_facts(kind: TableKind, file: Path, as_of: date, source: str, lift: bool) -> None:
     if as_of > date.today():
         raise UserError(f"--as-of {as_of} is in the future.")
     table = FactTable(kind, source, as_of, read_table(read_file(file)))

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from tools.kbli.codes import EDITIONS, find_codes, stated_edition
 from tools.kbli.company import Company, GivenCode, Profile
-from tools.kbli.places import PLACE
-from tools.kbli.profile_words import read_foreign_owned, read_province, read_scale
+from tools.kbli.places import PLACE, named_provinces
+from tools.kbli.profile_words import read_foreign_owned, read_scale
 
 _NUMBER = re.compile(r"(?<!\d)(\d{2,6})(?!\d)(?: ?[(/](?:kbli ?)?(202[05])\b\)?)?")
 _LIST_MARK = re.compile(r"(?m)^\s*\d{1,3}[.)]\s+(?=\D*\d{4})")
@@ -81,5 +81,5 @@ def _profile(words: str) -> Profile:
     return Profile(
         read_foreign_owned(words),
         next(filter(None, map(read_scale, phrases)), None),
-        next(filter(None, map(read_province, phrases)), None),
+        named_provinces(words),
     )

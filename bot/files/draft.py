@@ -8,6 +8,7 @@ from bot.files.document import Document, Line, Row
 from bot.files.ownership import MENTION, split_status
 from tools.clients.records import name_key
 from tools.kbli.company import Company, GivenCode, Profile
+from tools.kbli.places import named_provinces
 from tools.language import Language, shorten
 
 MAX_DOUBTS = 12
@@ -142,11 +143,9 @@ class Draft:
         owned = {profile.foreign_owned for profile in client.profiles} - {None}
         owned = owned or {self._presumed.get(_key(client.name))}
         scales = {profile.scale for profile in client.profiles} - {None}
-        provinces = {profile.province for profile in client.profiles} - {None}
         for values, subject in (
             (owned, self.say("PMA status", "status PMA")),
             (scales, self.say("scale", "skala usaha")),
-            (provinces, self.say("province", "provinsi")),
         ):
             if len(values) > 1:
                 values.clear()
@@ -160,7 +159,7 @@ class Draft:
         profile = Profile(
             next(iter(owned), None),
             next(iter(scales), None),
-            next(iter(provinces), None),
+            named_provinces(", ".join(profile.province or "" for profile in client.profiles)),
             business if 0 < len(business) <= MAX_BUSINESS_LENGTH else None,
         )
         return Company(tuple(client.codes), profile, client.name or None)

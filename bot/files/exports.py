@@ -14,7 +14,8 @@ from tools.clients.differences import (
 from tools.clients.plans import Plan
 from tools.clients.records import Client
 from tools.kbli.knowledge import Knowledge
-from tools.kbli.rules.audit import Audit, audit, coverage
+from tools.kbli.rules.audit import Audit, audit
+from tools.kbli.rules.coverage import coverage
 from tools.kbli.rules.findings import RISK_NOTES, Finding, Line, change_name, titled
 from tools.language import Language
 
@@ -105,7 +106,7 @@ def _summary(results: Sequence[Audit], say: Language) -> Sheet:
             each.count("blocks"),
             each.count("review"),
             each.investment_units,
-            coverage(each.profile, say),
+            coverage(each, say),
         )
         for each in results
     )

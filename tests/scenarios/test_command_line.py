@@ -82,6 +82,7 @@ async def test_precedents_are_converted_and_the_rest_listed(run):
     arguments = ("precedents", "import", "p.csv", "--edition", "2020")
     assert "Cancelled" in await run(*arguments)
     assert "Row 3 (land deals): 68111 (KBLI 2020) has no single" in await run(*arguments, "--yes")
+    assert "nothing new" in await run(*arguments, "--yes")
     assert (await run("search", "zorbing kiosk")).startswith("62199")
 
 
@@ -89,6 +90,16 @@ async def test_newer_facts_are_loaded_without_a_release(run):
     Path("r.csv").write_text("code;scope;mikro;kecil;menengah;besar\n68112;Seluruh;T;T;T;T\n")
     await run("facts", "load", "risk_levels", "r.csv", "--as-of", "2026-12-01", "--source", "OSS")
     assert "68112: all scales – high risk" in await run("audit", "68112")
+
+
+async def test_a_partial_table_cannot_lift_restrictions_by_accident(run):
+    header, first, *_ = (ROOT / "tools/kbli/data/restrictions.csv").read_text().splitlines()
+    Path("r.csv").write_text(f"{header}\n11010{first[first.index(',') :]}\n")
+    load = ("facts", "load", "restrictions", "r.csv", "--as-of", "2026-12-01", "--source", "x")
+    assert "lifts every rule" in await run(*load, succeeds=False)
+    assert "49%" in await run("audit", "53200", "--pma")
+    await run(*load, "--lift")
+    assert "49%" not in await run("audit", "53200", "--pma")
 
 
 async def test_eval_scores_search_and_the_agent_and_a_turn_can_be_traced(run, model):

@@ -8,8 +8,9 @@ from tools.kbli.company import Company, GivenCode, Profile
 from tools.kbli.facts import Facts, FactTable
 from tools.kbli.glossary import load_glossary
 from tools.kbli.knowledge import Knowledge
-from tools.kbli.rules.audit import audit, coverage
+from tools.kbli.rules.audit import audit
 from tools.kbli.rules.combination import split_into_entities
+from tools.kbli.rules.coverage import coverage
 from tools.kbli.search.engine import Search
 from tools.language import Language, UserError
 
@@ -186,9 +187,28 @@ def test_the_list_is_diffed_against_the_business(official):
     assert [codes[0] for _, codes in found(result, "missing_activity")] == ["96100"]
 
 
-def test_coverage_says_what_was_not_checked():
-    assert "Not covered: fit with the business" in coverage(Profile(), Language.EN)
-    assert "Not covered: live OSS" in coverage(Profile(True, business="x"), Language.EN)
+@pytest.mark.parametrize(
+    ("code", "profile", "not_covered"),
+    [
+        ("47401", {"foreign_owned": True, "business": "laptop shop"}, "live OSS"),
+        ("47401", {}, "foreign-ownership rules"),
+        ("47401", {"foreign_owned": False, "business": "good morning"}, "fit with the business"),
+        ("68112", {}, "risk levels"),
+        ("99999", {"foreign_owned": True}, "any rule on 99999"),
+    ],
+)
+def test_coverage_claims_only_what_was_checked(knowledge, code, profile, not_covered):
+    checked, rest = coverage(check(knowledge, code, **profile), Language.EN).split("Not covered: ")
+    assert rest.startswith(not_covered)
+    assert not_covered not in checked
+
+
+@pytest.mark.parametrize(
+    ("province", "severity"), [("Jakarta and Canggu", "review"), ("Pandawa", "note")]
+)
+def test_bali_is_not_lost_among_other_places(knowledge, province, severity):
+    result = check(knowledge, "56303", foreign_owned=True, province=province)
+    assert found(result, "regional") == [(severity, ("56303",))]
 
 
 def test_without_the_official_files_a_2020_number_is_not_read_as_2025():

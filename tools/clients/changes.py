@@ -16,7 +16,7 @@ from tools.language import Language, UserError, shorten
 from tools.tool import Arguments, ProfileArguments
 
 MAX_CODES = 500
-_MAX_LENGTHS = {"name": 120, "province": 60, "business": 2_000, "note": 300}
+_MAX_LENGTHS = {"name": 120, "province": 200, "business": 2_000, "note": 300}
 
 
 class CodeChange(Arguments):

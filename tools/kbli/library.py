@@ -51,7 +51,7 @@ class Library:
         entries, pairs = await asyncio.to_thread(lambda: read_official(fetch_files(source)))
         await stored.replace_catalogue(self._db, [asdict(entry) for entry in entries], pairs)
 
-    async def load_facts(self, table: FactTable, allow_lifting: bool = False) -> None:
+    async def load_facts(self, table: FactTable, allow_lifting: bool) -> None:
         knowledge = await self.current()
         in_use = knowledge.facts.tables[table.kind]
         if table.as_of < in_use.as_of:

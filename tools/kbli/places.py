@@ -74,5 +74,9 @@ def provinces_in(text: str) -> list[str]:
     return [_PROVINCE_OF[place.lower()] for place in PLACE.findall(text)]
 
 
+def named_provinces(text: str) -> str | None:
+    return ", ".join(sorted(set(provinces_in(text)))) or None
+
+
 def is_postcode_of(number: str, province: str) -> bool:
     return number[:2] in _PROVINCES[province][0].split()

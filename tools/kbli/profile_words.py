@@ -7,7 +7,7 @@ import re
 from typing import TypeVar
 
 from tools.kbli.company import Profile, Scale
-from tools.kbli.places import PLACE, provinces_in
+from tools.kbli.places import PLACE, named_provinces
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ _LOCATED = re.compile(
 )
 _AROUND_A_PLACE = re.compile(
     r"\b(?:kota|kabupaten|kab|provinsi|prov|d i|indonesia|pusat|selatan|barat|timur|utara"
-    r"|south|north|west|east|central)\b"
+    r"|south|north|west|east|central|and|dan)\b"
 )
 
 
@@ -69,10 +69,11 @@ def read_foreign_owned(text: str) -> bool | None:
 
 
 def read_province(text: str) -> str | None:
+    """A company can be in several, and a regional rule binds it in each: "Bali, DKI Jakarta"."""
     words = _plain(text)
     only_places = not _AROUND_A_PLACE.sub("", PLACE.sub("", words)).strip()
     phrases = [words] if only_places else _affirmed(_LOCATED, words)
-    return _only({province for phrase in phrases for province in provinces_in(phrase)})
+    return named_provinces(", ".join(phrases))
 
 
 def _plain(text: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from bot.reply import Block
 from bot.slack.blocks import bold, context, escape, section, size
 from bot.slack.views.page import Page
-from tools.kbli.rules.audit import Audit, coverage
+from tools.kbli.rules.audit import Audit
+from tools.kbli.rules.coverage import coverage
 from tools.kbli.rules.findings import Line, change_name, listed
 from tools.language import shorten
 
@@ -20,7 +21,7 @@ def audit_view(
 ) -> tuple[list[Block], bool]:
     """The blocks, and whether they say everything. `standings` go under the numbered lines."""
     head = section(_headline(audit, page))
-    tail = context(escape(coverage(audit.profile, page.say)))
+    tail = context(escape(coverage(audit, page.say)))
     serious = [finding for finding in audit.findings if finding.severity != "note"]
     lines = [
         _line(line, page) + (f" ({escape(standings[index])})" if standings else "")

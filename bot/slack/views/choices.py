@@ -6,7 +6,7 @@ from bot.slack.views.codes import detail_view
 from bot.slack.views.page import Page
 from tools.answer import Answer, Pick
 from tools.compose_codes import Composition
-from tools.kbli.rules.audit import coverage
+from tools.kbli.rules.coverage import coverage
 from tools.language import shorten
 from tools.search_codes import Candidate, Candidates, Group
 
@@ -77,8 +77,7 @@ def composition_view(composition: Composition, page: Page) -> list[Block]:
                 say("No code chosen yet. Closest:", "Kode belum dipilih. Yang terdekat:"),
                 *(page.titled(candidate.entry) for candidate in part.candidates),
             )
-    findings = checked.findings
-    blocks += page.findings(f for f in findings if f.severity != "note")
+    blocks += page.findings(f for f in checked.findings if f.severity != "note")
     if len(entities) > 1:
         blocks += section(
             bold(say("Suggested split", "Usulan pemisahan")),
@@ -88,8 +87,8 @@ def composition_view(composition: Composition, page: Page) -> list[Block]:
             ),
         )
     blocks += _question(composition.question)
-    blocks += page.findings(f for f in findings if f.severity == "note")
-    blocks += context(escape(coverage(checked.profile, say)))
+    blocks += page.findings(f for f in checked.findings if f.severity == "note")
+    blocks += context(escape(coverage(checked, say)))
     return blocks + actions(page.save_button() if checked.lines else None)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.kbli.knowledge import Knowledge
+from tools.kbli.places import named_provinces
 from tools.kbli.profile_words import read_province
 from tools.kbli.rules.business import business_findings
 from tools.kbli.rules.combination import combination_findings
@@ -99,42 +100,11 @@ def cautions(
     ]
 
 
-def coverage(profile: Profile, say: Language) -> str:
-    """What an audit with this profile checked, and what it cannot vouch for."""
-    checked = [
-        say(
-            "editions, wholesale with retail, single-purpose codes, closed fields, risk levels",
-            "edisi, perdagangan besar dengan eceran, kode tujuan tunggal, bidang tertutup, risiko",
-        )
-    ]
-    not_covered = [
-        say(
-            "live OSS, sector laws, spatial, environmental and building approvals, "
-            "closed fields that have no code",
-            "OSS terkini, aturan sektoral, persetujuan ruang, lingkungan dan bangunan, "
-            "bidang tertutup tanpa kode",
-        )
-    ]
-    foreign = say("foreign-ownership rules", "aturan kepemilikan asing")
-    fit = say("fit with the business", "kesesuaian dengan usaha")
-    if profile.foreign_owned:
-        checked.append(foreign)
-    elif profile.foreign_owned is None:
-        not_covered.insert(0, foreign + say(" (say “PMA”)", " (sebut “PMA”)"))
-    if profile.business:
-        checked.append(fit)
-    else:
-        not_covered.insert(0, fit + say(" (describe it)", " (uraikan usahanya)"))
-    return say("Checked: {}. Not covered: {}.", "Diperiksa: {}. Tidak tercakup: {}.").format(
-        ", ".join(checked), ", ".join(not_covered)
-    )
-
-
 def _effective(profile: Profile) -> Profile:
     if not profile.foreign_owned:
         return profile
-    # "Canggu" or "Denpasar" given as the province must still meet Bali's rule.
-    stated = profile.province and (read_province(profile.province) or profile.province)
+    # "Canggu" must meet Bali's rule, and a place that we do not know must not escape it.
+    stated = named_provinces(profile.province or "")
     return replace(profile, scale="large", province=stated or read_province(profile.business or ""))
 
 
