@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
@@ -33,6 +34,8 @@ _DETAIL_CHARACTERS = 1_200
 _OVERHEARD_CHARACTERS = 3_000
 # A message of at most this many words leans on what was said before it.
 _FOLLOW_UP_WORDS = 12
+# Several threads would fight over the interpreter lock, and take twice as long in a crowd.
+_SEARCHER = ThreadPoolExecutor(1, "search")
 
 
 async def converse(scene: Scene) -> Handled:
@@ -41,7 +44,7 @@ async def converse(scene: Scene) -> Handled:
     overheard = "\n".join(r.text for r in await scene.overhear())[-_OVERHEARD_CHARACTERS:]
     context.typed = typed_codes(overheard) | context.typed
     context.profile = context.profile.over(read_profile(overheard))
-    found = await asyncio.to_thread(_find, scene, overheard)
+    found = await asyncio.get_running_loop().run_in_executor(_SEARCHER, _find, scene, overheard)
     files = await scene.requests_with_files()
     toolbox = Toolbox((*TOOLS, REVIEW_FILES) if files else TOOLS, context)
 

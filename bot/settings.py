@@ -53,7 +53,7 @@ class Settings(BaseSettings):
     kbli_data_dir: Path = Field(default_factory=default_data_dir)
     kbli_source: str | None = None
     kbli_retention_days: PositiveInt = 90
-    kbli_concurrency: PositiveInt = 100
+    kbli_concurrency: PositiveInt = 200
 
     @field_validator("kbli_approvers", mode="before")
     @classmethod

@@ -3,14 +3,25 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Row, Text, any_, func, literal, select
+from sqlalchemy import Row, Text, any_, func, literal, select, text
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.engine import Database
 from db.schema import client_history, clients, proposals
 
 _CLIENT = select(clients.c.id, clients.c.version, clients.c.record, clients.c.changed_at)
-_ACTIVE = ~clients.c.archived
+
+# OFFSET 0 forces a look-up in the index for each holding; else every row meets every holding.
+_HOLDING = text("""
+    WITH found AS (
+        SELECT DISTINCT holder.* FROM unnest(CAST(:wanted AS text[])) AS one, LATERAL (
+            SELECT id, name_key FROM clients WHERE holdings @> one::text[] AND NOT archived OFFSET 0
+        ) AS holder
+    )
+    SELECT id, version, record, (SELECT count(*) FROM found) AS total
+    FROM (SELECT id FROM found ORDER BY name_key LIMIT :limit) AS first JOIN clients USING (id)
+    ORDER BY name_key
+""")
 
 
 async def by_name_keys(db: Database, keys: Collection[str]) -> Sequence[Row[Any]]:
@@ -27,15 +38,8 @@ async def holding(
     db: Database, holdings: Sequence[str], limit: int
 ) -> tuple[int, Sequence[Row[Any]]]:
     """How many active clients have any of the holdings (all, if none given), and the first few."""
-    wanted = _ACTIVE & clients.c.holdings.overlap(list(holdings)) if holdings else _ACTIVE
-    total = func.count().over().label("total")
-    first = select(clients.c.id, total).where(wanted).order_by(clients.c.name_key).limit(limit)
-    chosen = first.subquery()
-    rows = await db.run(
-        _CLIENT.add_columns(chosen.c.total)
-        .join(chosen, chosen.c.id == clients.c.id)
-        .order_by(clients.c.name_key)
-    )
+    wanted = [f"{{{each}}}" for each in holdings] or ["{}"]
+    rows = await db.run(_HOLDING, {"wanted": wanted, "limit": limit})
     return rows[0].total if rows else 0, rows
 
 

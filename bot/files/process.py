@@ -1,6 +1,7 @@
 """Runs heavy work in a process of its own, where it cannot delay or crash other turns."""
 
 import asyncio
+import gc
 import multiprocessing
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -70,6 +71,7 @@ async def _result(pipe: Connection, on_progress: OnProgress | None) -> Any:
 
 def _serve(parent: Connection, job: Callable[..., Any], arguments: Sequence[Any]) -> None:
     _parent.set(parent)
+    gc.disable()  # A job makes millions of objects and few cycles, and then its process ends.
     try:
         parent.send(("result", job(*arguments)))
     except Exception as error:

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 from typing import get_args
 
@@ -17,6 +18,7 @@ from tools.kbli.search.postings import Vector, best_first
 from tools.kbli.search.precedents import Precedent, PrecedentIndex
 from tools.kbli.search.query import Query, read_query
 from tools.kbli.search.splitting import split
+from tools.kbli.search.vocabulary import Vocabulary
 from tools.kbli.search.words import Token, tokenize
 from tools.language import Language
 
@@ -103,8 +105,7 @@ class Search:
 
     def evidence(self, entry: Entry, query: str) -> str:
         """The official clause that best supports the match, or else the first."""
-        read = read_query(tokenize(query), self._vocabulary)
-        index = self._indexes[entry.edition]
+        read, index = _query(query, self._vocabulary), self._indexes[entry.edition]
         return best_clause(entry, read, self._catalogue, index, self._vocabulary)
 
     def activities(self, message: str, limit: int = 15) -> list[Activity]:
@@ -143,6 +144,8 @@ class Search:
     def language(self, text: str) -> Language | None:
         return language_of(text, self._vocabulary)
 
+    # An audit reads its description twice: to rank heirs, and to check the fit.
+    @lru_cache(maxsize=4)  # noqa: B019
     def read(self, message: str) -> tuple[Reading, list[Reading]]:
         """The message scored as a whole, and by activity: no parts when nothing matches."""
         tokens = tokenize(message)
@@ -171,6 +174,12 @@ class Search:
             return Reading(text, query, index, scores, {})
         ruling = self._precedents.weigh_in(tokens, scores)
         return Reading(text, query, index, ruling.scores, ruling.rests_on, ruling.settled)
+
+
+@lru_cache(maxsize=16)
+def _query(text: str, vocabulary: Vocabulary) -> Query:
+    """Evidence is asked for each of a query's hits in turn."""
+    return read_query(tokenize(text), vocabulary)
 
 
 def _strongest(parts: Sequence[Reading]) -> list[Reading]:

@@ -50,16 +50,18 @@ def _support(
     roots = [vocabulary.root(word) for word in words]
     place = index.positions.get(entry.code)
     asked = {word.root: word for word in query.words if word.role == "telling"}
-    profiles = None
+    cosines = None
     support: list[Mapping[str, float]] = []
     for root, word in list(asked.items())[:MOST_WORDS]:
         likeness = np.array([root == other for other in roots], float)
         if not likeness.any() and vocabulary.language(word.text) is not Language.ID:
             # The official text is Indonesian, and the glossary is the only dictionary at hand.
-            profiles = index.profiles(roots, place) if profiles is None else profiles
-            alike = profiles @ index.profiles([root], place)[0]
+            cosines = cosines or index.likeness(roots, place)
+            alike = cosines(root)
             spelled = process.cdist([word.text], words, scorer=fuzz.ratio)[0] / 100
             likeness = np.maximum(alike * (alike >= TRANSLATION), spelled * (spelled >= COGNATE))
         weight = word.weight * index.rarity(root)
-        support.append({w: weight * like for w, like in zip(words, likeness, strict=True) if like})
+        support.append(
+            {words[at]: weight * likeness[at] for at in np.flatnonzero(likeness).tolist()}
+        )
     return support

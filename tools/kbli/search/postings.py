@@ -28,10 +28,6 @@ class Postings:
         repeated = np.repeat(np.fromiter(weights.values(), float, len(weights)), sizes)
         return self._documents[at], self._values[at].astype(float), repeated
 
-    def write(self, feature: int, into: Vector) -> None:
-        span = slice(self._starts[feature], self._starts[feature + 1])
-        into[self._documents[span]] = self._values[span]
-
     def total(self, weights: Mapping[int, float]) -> Vector:
         documents, values, repeated = self.gather(weights)
         return np.bincount(documents, values * repeated, self._size).astype(float)
