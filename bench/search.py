@@ -174,7 +174,9 @@ def speed_rows(
     yield timed("find, with precedents", taught.find, queries)
     yield timed("evidence", lambda first: search.evidence(*first), firsts)
     yield timed("activities of a brief", search.activities, briefs * 5)
-    yield timed("activities of 8,000 characters", search.activities, [" ".join(queries)[:8000]] * 5)
+    # Each differs, because search remembers its last few messages.
+    long_messages = [" ".join(queries[start:])[:8000] for start in range(5)]
+    yield timed("activities of 8,000 characters", search.activities, long_messages)
     yield timed("check_fit", lambda brief: check_fit(search, brief, held), briefs * 5)
 
 

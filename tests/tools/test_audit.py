@@ -194,7 +194,7 @@ def test_the_list_is_diffed_against_the_business(official):
         ("47401", {}, "foreign-ownership rules"),
         ("47401", {"foreign_owned": False, "business": "good morning"}, "fit with the business"),
         ("68112", {}, "risk levels"),
-        ("99999", {"foreign_owned": True}, "any rule on 99999"),
+        ("99999", {"foreign_owned": True}, "any rule on unusable"),
     ],
 )
 def test_coverage_claims_only_what_was_checked(knowledge, code, profile, not_covered):

@@ -1,15 +1,13 @@
 """What an audit checked, and what it cannot vouch for."""
 
 from tools.kbli.rules.audit import Audit
-from tools.kbli.rules.findings import listed
 from tools.language import Language
 
 
 def coverage(result: Audit, say: Language) -> str:
     profile, kinds = result.profile, {finding.kind for finding in result.findings}
-    unread = listed(line.code for line in result.lines if not line.options)
-    ran = any(line.options for line in result.lines)
-    checked, not_covered = [], [say("any rule on ", "aturan apa pun atas ") + unread] * bool(unread)
+    checked: list[str] = []
+    not_covered: list[str] = []
 
     def report(done: object, english: str, indonesian: str, how: str = "") -> None:
         if done:
@@ -18,7 +16,9 @@ def coverage(result: Audit, say: Language) -> str:
             not_covered.append(say(english, indonesian) + how)
 
     report("not_checked" not in kinds, "editions", "edisi")
-    if ran:
+    if not all(line.options for line in result.lines):
+        report(False, "any rule on unusable numbers", "aturan atas nomor yang tidak dapat dipakai")
+    if any(line.options for line in result.lines):
         report(
             True,
             "wholesale with retail, single-purpose codes, closed fields",
