@@ -74,7 +74,8 @@ async def _handle(scene: Scene) -> Handled | Reply:
 async def _page(handled: Handled, scene: Scene) -> Page:
     histories = [result for result in handled.results if isinstance(result, ClientHistory)]
     people = {who for h in histories for v in h.versions for who in (v.requester, v.decided_by)}
-    return replace(scene.page, names={who: await scene.surface.name_of(who) for who in people})
+    names = {who: await scene.surface.name_of(who) for who in people}
+    return replace(scene.page, names=names, has_one_list=_saveable(handled.results) is not None)
 
 
 def _memory(handled: Handled, scene: Scene) -> Memory:
@@ -96,13 +97,15 @@ def _memory(handled: Handled, scene: Scene) -> Memory:
         ),
         overheard=scene.overheard is not None and not scene.thread_unread,
         proposals=[result.proposal.id for result in results if isinstance(result, Preview)],
-        saveable=next(filter(None, map(_saveable, results)), None),
+        saveable=_saveable(results),
     )
 
 
-def _saveable(result: Result) -> Change | None:
-    if not isinstance(result, Audited | Composition):
+def _saveable(results: list[Result]) -> Change | None:
+    lists = [result for result in results if isinstance(result, Audited | Composition)]
+    if len(lists) != 1:
         return None
+    (result,) = lists
     add = [
         # A guessed edition stays open, so that the preview shows both meanings again.
         CodeChange(

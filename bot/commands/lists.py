@@ -8,6 +8,7 @@ from tools.kbli.codes import EDITIONS, find_codes, stated_edition
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.kbli.places import PLACE, named_provinces
 from tools.kbli.profile_words import read_foreign_owned, read_scale
+from tools.language import UserError
 
 _NUMBER = re.compile(r"(?<!\d)(\d{2,6})(?!\d)(?: ?[(/](?:kbli ?)?(202[05])\b\)?)?")
 _LIST_MARK = re.compile(r"(?m)^\s*\d{1,3}[.)]\s+(?=\D*\d{4})")
@@ -21,6 +22,7 @@ _FILLER = re.compile(
     r"\b(?:kbli|kode|codes?|edisi|edition|from|dari|and|dan|vs|versus|with|dengan|or|atau|in|di"
     r"|for|untuk|as|sebagai|an?|pt|company|perusahaan|please|tolong|lama|old)\b|[\W_]"
 )
+_MOST_COMPANIES = 10
 _COMPANY = re.compile(
     r"(?<![^\s;,(])((?:PT|CV|UD)\b\.?(?:(?: |(?<=\.))(?!PMA|PMDN|KBLI)[A-Z&][\w'&-]*)+)"
 )
@@ -34,6 +36,11 @@ def by_company(text: str) -> list[tuple[str, str]]:
         for name, rest in zip(pieces[::2], pieces[1::2], strict=True)
         if find_codes(rest)
     ]
+    if len(named) > _MOST_COMPANIES:
+        raise UserError(
+            f"Type at most {_MOST_COMPANIES} companies at once, or attach them as a file.",
+            f"Ketik paling banyak {_MOST_COMPANIES} perusahaan, atau lampirkan sebagai berkas.",
+        )
     return named if len({name for name, _ in named}) > 1 and not find_codes(intro) else []
 
 

@@ -30,7 +30,7 @@ _PLACEHOLDERS = {
     "WHO": r"(?:siapa|klien mana)(?: saja)?(?: yang)?",
     "_": r"[:\s]+",
 }
-_COURTESY = r"(?:[,.!]? (?:please|pls|thanks|thank you|(?-i:ya|dong)|terima kasih|makasih))*[.!?]?"
+_COURTESY = r"(?:[,.!]? (?:please|pls|thanks|thank you|(?-i:ya|dong)|terima kasih|makasih)){0,3}"
 
 
 class Command:
@@ -40,7 +40,7 @@ class Command:
         self.kind = kind
         self.handler = handler
         self.patterns = {
-            language: f"(?is)(?:please |tolong )?{wording.format(**_PLACEHOLDERS)}{_COURTESY}"
+            language: f"(?is)(?:please |tolong )?{wording.format(**_PLACEHOLDERS)}{_COURTESY}[.!?]?"
             for language, wording in ((Language.EN, english), (Language.ID, indonesian))
         }
 

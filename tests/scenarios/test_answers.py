@@ -177,8 +177,9 @@ async def test_buttons_give_details_and_a_comparison(bot, model, ask, press):
         ("99999", "99999 is not a code"),
         ("compare 62199 99999", "99999 is not a code"),
         ("compare 62199", "two to four"),
+        ("\n".join(f"PT Uji{n}: 46511" for n in range(11)), "at most 10 companies"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 async def test_bad_input_gets_one_line(bot, ask, message, cause):
     reply = await ask(message)
@@ -236,6 +237,7 @@ async def test_two_companies_in_a_message_are_not_merged(start, ask, message):
     assert "refused in practice" not in reply.content
     assert "*PT Alfa* · " in reply.content
     assert " Beta* · " in reply.content
+    assert not any(button["action_id"].startswith("save") for button in reply.buttons)
 
 
 async def test_compose_names_an_activity_that_the_model_left_out(bot, model, ask):

@@ -224,6 +224,11 @@ async def test_no_field_or_spelling_carries_a_remembered_code(bot, model, ask, c
     assert not re.search(r"53\.?20", json.dumps(reply.blocks))
 
 
+async def test_a_year_is_no_code_unless_it_is_called_one(bot, model, ask):
+    model.script(answer(summary="See KBLI 2011."), answer(summary="In KBLI 2025, since 2011."))
+    assert (await ask("laptop shop")).content.startswith("In KBLI 2025, since 2011.")
+
+
 async def test_turns_near_a_cap_wait_for_each_others_real_cost(start, model, ask):
     # Each call reserves about five cents and costs a fraction of one.
     await start(kbli_user_daily_dollars=0.2)

@@ -24,6 +24,8 @@ class Page:
     say: Language
     turn_id: int = 0
     names: Mapping[str, str] = field(default_factory=dict)
+    has_one_list: bool = False
+    """A turn remembers one list to save, so several lists get no Save button."""
 
     def code(self, entry: Entry) -> str:
         return bold(entry.code) + (" (KBLI 2020)" if entry.edition == 2020 else "")
@@ -57,7 +59,9 @@ class Page:
             return None
         return button(self.say("Compare", "Bandingkan"), "compare", _reference(entries[:4], ""))
 
-    def save_button(self) -> Block:
+    def save_button(self) -> Block | None:
+        if not self.has_one_list:
+            return None
         return button(
             self.say("Save for a client", "Simpan untuk klien"),
             "save",
