@@ -75,7 +75,7 @@ async def _page(handled: Handled, scene: Scene) -> Page:
     histories = [result for result in handled.results if isinstance(result, ClientHistory)]
     people = {who for h in histories for v in h.versions for who in (v.requester, v.decided_by)}
     names = {who: await scene.surface.name_of(who) for who in people}
-    return replace(scene.page, names=names, has_one_list=_saveable(handled.results) is not None)
+    return replace(scene.page, names=names, has_one_list=_only_list(handled.results) is not None)
 
 
 def _memory(handled: Handled, scene: Scene) -> Memory:
@@ -101,11 +101,14 @@ def _memory(handled: Handled, scene: Scene) -> Memory:
     )
 
 
-def _saveable(results: list[Result]) -> Change | None:
+def _only_list(results: list[Result]) -> Audited | Composition | None:
     lists = [result for result in results if isinstance(result, Audited | Composition)]
-    if len(lists) != 1:
+    return lists[0] if len(lists) == 1 else None
+
+
+def _saveable(results: list[Result]) -> Change | None:
+    if (result := _only_list(results)) is None:
         return None
-    (result,) = lists
     add = [
         # A guessed edition stays open, so that the preview shows both meanings again.
         CodeChange(

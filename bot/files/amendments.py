@@ -7,13 +7,9 @@ from functools import partial
 from typing import Literal
 
 from bot.files.notarial import is_article
+from tools.kbli.codes import verbose_pattern
 
 Fate = Literal["held", "unsure", "replaced", "deleted"]
-
-
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE | re.VERBOSE)
-
 
 # The text is sought with "\r" between lines, "§" for an article's heading, and "#" for a code.
 # Titles and descriptions use the same verbs, so most count only beside one of these objects.
@@ -21,46 +17,48 @@ _OBJECT = r"(?:\#|:|kbli|kode|codes?|(?:kegiatan|bidang)\s+usaha|kelompok)"
 _DENIED = r"(?<!tidak\s)(?<!tanpa\s)(?<!not\s)(?<!bukan\s)"
 _GONE = r"(?:dihapus(?:kan)?|dicabut|dihilangkan|ditiadakan|dicoret|removed|deleted)"
 _INTRODUCES = r"(?:\s+[a-z]+){0,5}\s*(?::|adalah|yaitu|ialah)"
-_DELETES = _pattern(
+_DELETES = verbose_pattern(
     rf"""{_DENIED}\b(?:
         (?:(?:meng)?hapus(?:kan)?|penghapusan|mencabut|pencabutan|menghilangkan|meniadakan|mencoret
           |mengeluarkan|mengurangi|pengurangan|tidak\s+lagi|remov(?:es?|ing)|delet(?:es?|ing))
         (?=\W*\#|(?:\s+[\w()]+){{0,3}}\s*(?!\#){_OBJECT})
       | menghapus(?:kan)?(?=[^.;]{{0,150}}\#) | {_GONE}(?={_INTRODUCES}))"""
 )
-_WAS = _pattern(
+_WAS = verbose_pattern(
     rf"""\b(?:semula\b | sebelum\s+perubahan
       | (?:sebelumnya|formerly|previously|menggantikan|pengganti|replac(?:es|ing))
         (?=(?:\s+(?:berbunyi|adalah|dari))?\s*{_OBJECT}))"""
 )
-_NOW = _pattern(
+_NOW = verbose_pattern(
     rf"""\b(?:(?:sehingga|diubah|berubah|diganti|selanjutnya)\s+(?:\w+\s+){{0,8}}?(?:menjadi|berbunyi)
       | (?:menjadi|sekarang|kini|now|becomes?)(?=\W*(?:{_OBJECT}|sebagai|berbunyi)|\W*\r\W*§)
       | (?<=[\r,;#]) \W* menjadi | (?:setelah|sesudah)\s+perubahan | diganti(?:kan)?\s+dengan)"""
 )
-_TURN = _pattern(
+_TURN = verbose_pattern(
     rf"""{_NOW.pattern} | \b(?:menambah(?:kan)?|penambahan|(?:di)?tambah(?:kan)?
       |sehingga\s+(?:pasal|maksud)|mempertahankan|menggantinya|sedangkan
       |add(?:s|ing|ed)?|keep(?:s|ing)?)\b
       | \b(?:tetap|sehingga)(?=(?:\s+\w+){{0,2}}\s*{_OBJECT}) | (?<!mencakup)(?<!seperti):[ ]*\r"""
 )
-_HEADING = _pattern("§")
+_HEADING = verbose_pattern("§")
 # A line that ends in a comma or "dan", or is followed by one, has only wrapped.
-_LINE_END = _pattern(r"(?<!,)(?<!dan)(?<!kbli)\r(?!\W*(?:dan|serta)\b)")
-_FULL_STOP = _pattern(r"(?<!\bno)(?<!\b[a-z])(?<!\b\d)(?<!\b\d\d)\.(?=\s|$)")
-_CLAUSE_END = _pattern(rf"{_FULL_STOP.pattern} | ; | \r(?=\W*\w{{1,2}}[.)]\s)")
-_CLAUSE_START = _pattern(
+_LINE_END = verbose_pattern(r"(?<!,)(?<!dan)(?<!kbli)\r(?!\W*(?:dan|serta)\b)")
+_FULL_STOP = verbose_pattern(r"(?<!\bno)(?<!\b[a-z])(?<!\b\d)(?<!\b\d\d)\.(?=\s|$)")
+_CLAUSE_END = verbose_pattern(rf"{_FULL_STOP.pattern} | ; | \r(?=\W*\w{{1,2}}[.)]\s)")
+_CLAUSE_START = verbose_pattern(
     rf"{_CLAUSE_END.pattern} | {_LINE_END.pattern} | \btetap\b | {_TURN.pattern}"
 )
-_DELETED_AFTER = _pattern(rf"\#[^#;§]{{0,150}}?{_DENIED}\b{_GONE}\b(?!{_INTRODUCES})")
-_REPLACED_AFTER = _pattern(
+_DELETED_AFTER = verbose_pattern(rf"\#[^#;§]{{0,150}}?{_DENIED}\b{_GONE}\b(?!{_INTRODUCES})")
+_REPLACED_AFTER = verbose_pattern(
     r"""\#(?:[^#;§:]{0,150}?\b(?:(?:diubah|berubah|diganti(?:kan)?|disesuaikan|dikonversi)\s+
           (?:menjadi|dengan)(?=[^;§]{0,150}\#)
         | (?<!sehingga\s)menjadi(?=(?:\W|kode|kbli|2025|nomor)*\#))
       | \W*?(?:->|→|=>)(?=[^\r]*\#))"""
 )
-_REPLACES = _pattern(r"\b(?:mengganti|replace)\b([^;§]{0,150}?\#[^#;§]{0,80}?)\b(?:dengan|with)\b")
-_BOTH_WAYS = _pattern(
+_REPLACES = verbose_pattern(
+    r"\b(?:mengganti|replace)\b([^;§]{0,150}?\#[^#;§]{0,80}?)\b(?:dengan|with)\b"
+)
+_BOTH_WAYS = verbose_pattern(
     r"""\b(?:(?:pen|men)ambah\w*(?:\W|dan|atau)+(?:[pm]enghapus|[pm]engurang)\w*
       | (?:[pm]enghapus|[pm]engurang)\w*(?:\W|dan|atau)+(?:pen|men)ambah\w*)"""
 )

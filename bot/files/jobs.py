@@ -143,9 +143,8 @@ def client_changes(job: Job, name: str) -> tuple[list[Change], list[str]]:
 
 def _assumed_editions(changes: Sequence[Change], job: Job) -> list[str]:
     """Saving turns a guess into a fact, so the preview leads with the guesses that matter."""
-    catalogue = job.knowledge.catalogue
     assumed = [each.code for change in changes for each in change.add if each.edition is None]
-    changed = [c for c in assumed if catalogue.is_reused(c) or catalogue.is_narrowed(c)]
+    changed = [c for c in assumed if job.knowledge.catalogue.changed_meaning(c)]
     codes = listed(dict.fromkeys(changed))
     line = job.say(
         f"Nothing says which edition {codes} are in, and their meaning changed in 2025. Confirm "

@@ -110,8 +110,7 @@ def _edition_remarks(change: Change, step: ClientStep, context: Context) -> list
     """Once saved, a code's edition is a fact. Any guess about it must show in the preview."""
     held = {each.code for each in step.before.codes} if step.before else set()
     new = tuple(GivenCode(a.code, edition=a.edition) for a in change.add if a.code not in held)
-    catalogue = context.knowledge.catalogue
-    in_doubt = any(catalogue.is_reused(g.code) or catalogue.is_narrowed(g.code) for g in new)
+    in_doubt = any(context.knowledge.catalogue.changed_meaning(given.code) for given in new)
     if change.action != "edit" or not (in_doubt or "2020" in step.after.holdings):
         return []
     return edition_guesses(new, context.knowledge, context.say)

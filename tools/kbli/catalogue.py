@@ -97,3 +97,7 @@ class Catalogue:
         """The number is kept, but part of its 2020 activity went to other codes."""
         heirs = [heir.code for heir in self.heirs(code) if not heir.is_brokerage]
         return code in heirs and len(heirs) > 1 and not self.is_reused(code)
+
+    def changed_meaning(self, code: str) -> bool:
+        """Reading the number in the wrong edition would misstate the activity."""
+        return self.is_reused(code) or self.is_narrowed(code)

@@ -13,16 +13,16 @@ EDITIONS: dict[str, Edition] = {"2020": 2020, "2025": 2025}
 NEAR, FAR = 40, 200
 
 
-def _pattern(source: str) -> re.Pattern[str]:
+def verbose_pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE | re.VERBOSE)
 
 
 _FIVE_DIGITS = re.compile(r"(?<![0-9])[0-9]{5}(?![0-9])")
-_CALLED_A_CODE = _pattern(
+_CALLED_A_CODE = verbose_pattern(
     r"(?<![a-z]) (kbli|kode|(?<!post\ )(?<!postal\ )(?<!zip\ )code)s? \W{0,3}"
     r"(20\d\d\W{1,3})? ((no|nomor)\W{0,3})? $"
 )
-_OTHER_NUMBER_BEFORE = _pattern(
+_OTHER_NUMBER_BEFORE = verbose_pattern(
     r"""( \b(rp|idr|usd|sgd|eur|aud|nib|npwp|nik|telp?|telepon|phone|hp|wa|fax|faks|ext|nomor
             |(kode)?pos|post(al)?\ ?code|zip(\ code)?|po\ box|rekening|invoice|sebesar|senilai
             |seluas|(?<!pasar\ )modal|capital|omzet|revenue|harga|price|tersebut\ dalam|s\.d
@@ -34,7 +34,7 @@ _OTHER_NUMBER_BEFORE = _pattern(
         | (\+\d\d|(?<!\d)0\d{2,3}\)?) ([ -]\d{2,4}){0,2} [ -]             # a phone number
     )$"""
 )
-_OTHER_NUMBER_AFTER = _pattern(
+_OTHER_NUMBER_AFTER = verbose_pattern(
     r"""[.,]\d{1,3}(?!\d|[.)]\ ?\d{5}) | ,- | [-/.](?!\d{5}\b|202[05]\b(?![-/.]\d))\d
       | [/.](?-i:[A-Z]{1,5})[/.]\w | [a-z]{1,2}\b | [a-z]+\d | \ ?%
       | \ ?(m2|m3|sqm|meters?|metres?|ha|hektare?|hectares?|kg|km|tons?|tonnes?|liters?|litres?
@@ -44,7 +44,7 @@ _OTHER_NUMBER_AFTER = _pattern(
     """
 )
 # "Jalan" alone is no sign of an address: it is in the titles of road transport and building.
-ADDRESS = _pattern(
+ADDRESS = verbose_pattern(
     r"""\b(jln?\b | (kel|kec|kab|gg)\. | kelurahan|kecamatan|kabupaten(?!/)|alamat|address
           | r[tw]\W{0,2}\d | (jalan|street|road)\b.{0,40}\bno\W{0,2}\d)"""
 )
@@ -53,29 +53,33 @@ _ENDS_IN_PLACE = re.compile(
     PLACE.flags,
 )
 
-_EDITION_AFTER = _pattern(r"\ ?(?:/|[(\[](?:kbli|edisi|versi)?\ ?) (202[05]) \b(?!\ \w)[)\]]?")
-_EDITION_BEFORE = _pattern(r"kbli\W?(202[05])[ :]{1,3}$")
-_LABEL = _pattern(r"\b((kode\ )?kbli|kode|code)\W{0,3}(20\d\d\W{0,3})?((no|nomor)\W{0,3})?$")
-_LIST_MARK = _pattern(r"^\W*((\d{1,3}|[a-z])[.)]|\d{1,3}\s)?\W*((and|dan|or|atau|serta)\b\W*)?")
+_EDITION_AFTER = verbose_pattern(
+    r"\ ?(?:/|[(\[](?:kbli|edisi|versi)?\ ?) (202[05]) \b(?!\ \w)[)\]]?"
+)
+_EDITION_BEFORE = verbose_pattern(r"kbli\W?(202[05])[ :]{1,3}$")
+_LABEL = verbose_pattern(r"\b((kode\ )?kbli|kode|code)\W{0,3}(20\d\d\W{0,3})?((no|nomor)\W{0,3})?$")
+_LIST_MARK = verbose_pattern(
+    r"^\W*((\d{1,3}|[a-z])[.)]|\d{1,3}\s)?\W*((and|dan|or|atau|serta)\b\W*)?"
+)
 _TITLE_FOLLOWS = re.compile(r"[*_`]?(\s*[-–—:=(|\t]|\.?\s+[A-Z])")
 _TITLE_PRECEDES = re.compile(r"[-–—(\[|\t]\s*$")
-_SENTENCE_GOES_ON = _pattern(
+_SENTENCE_GOES_ON = verbose_pattern(
     r"(and|dan|or|atau|vs|for|untuk|with|dengan|in|di|to|ke|is|are|itu|apa|please|tolong)\b"
 )
 _TITLE_END = re.compile(r"[;|\t?!]|\.\s")
-_LOOSE_END = _pattern(r"\s(and|dan|or|atau|serta|vs|\d{1,3}[.)]?|[a-z][.)])$")
+_LOOSE_END = verbose_pattern(r"\s(and|dan|or|atau|serta|vs|\d{1,3}[.)]?|[a-z][.)])$")
 _PUNCTUATION = " \t-–—:=,.;/|*_`\"'([&+"
 
-_EDITION_MENTION = _pattern(
+_EDITION_MENTION = verbose_pattern(
     r"""(?<![a-z])(?:kbli|edisi|edition|versi|version|kode)\W{0,3}(?:tahun\ )?(202[05])\b
       | \b(202[05])\ (?:kbli|codes?|edition|version|numbering)\b
       | \b(202[05])\ ?(?:to|into|ke|menjadi|->|→)\ ?(?:kbli\ )?202[05]\b
       | \b(?:(?:kode|kbli)\ lama|old\ (?:kbli|codes?))\b"""
 )
-_NOT_THE_SOURCE = _pattern(
+_NOT_THE_SOURCE = verbose_pattern(
     r"(\b((?<!according\ )to|into|ke|(men)?jadi|not|bukan)|->|→)\ ?(the\ )?$"
 )
-_CONVERSION = _pattern(
+_CONVERSION = verbose_pattern(
     r"""conver|konversi|migra|transi[ts]i|equivalent|padanan|become|\b(still|masih|now|sekarang)\b
       | sesuaikan|yesuai|selaras|adjust|\balign|\bupdat|mutakhir|pembah?aruan|perbah?arui|peralihan
       | \bmapping|pemetaan|persiapan|readiness|\b(perubahan|changes?|impact|dampak)\W+(kode\ )?kbli

@@ -28,7 +28,8 @@ def convert(lines: Sequence[Line], business: str | None, knowledge: Knowledge) -
     if not (business and choices):
         return converted
     scores = {hit.entry: hit.score for hit in knowledge.search.rank(business, choices)}
-    return [_ranked(line, scores, bool(_MIDDLEMAN.search(business))) for line in converted]
+    is_middleman = bool(_MIDDLEMAN.search(business))
+    return [_ranked(line, scores, is_middleman) for line in converted]
 
 
 def _ranked(line: Line, scores: Mapping[Entry, float], is_middleman: bool) -> Line:
