@@ -11,8 +11,8 @@ from statistics import mean, median
 from bench.setup import NO_CAPS, fresh_app, read_tasks
 from bench.simulated_model import Task, codes_in, first_look, next_step
 from bench.textbook import textbook_turn
+from bot.base.request import Request
 from bot.cli.terminal import Terminal
-from bot.request import Request
 from tests.fakes import openai
 from tools.kbli.catalogue import Catalogue
 

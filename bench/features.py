@@ -17,10 +17,10 @@ from tests.fakes.openai import FakeOpenAI
 from tests.fakes.slack import FakeSlack
 from tests.replicas import KBLI_BOT, Replica, environment
 from tests.sample_files import make_docx, make_pdf, make_xlsx
+from tools.base.language import Language
 from tools.kbli.company import Company, GivenCode, Profile
-from tools.kbli.knowledge import Knowledge
-from tools.kbli.rules.audit import audit
-from tools.language import Language
+from tools.reference.knowledge import Knowledge
+from tools.rules.audit import audit
 
 
 @dataclass

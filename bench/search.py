@@ -24,10 +24,10 @@ from tools.kbli.catalogue import Catalogue
 from tools.kbli.glossary import load_glossary
 from tools.kbli.notes import parse_notes
 from tools.kbli.official import read_official
-from tools.kbli.search.engine import Precedent, Search
-from tools.kbli.search.evaluation import Accuracy, Case, score
-from tools.kbli.search.fit import check_fit
 from tools.kbli.sources import fetch_files
+from tools.search.engine import Precedent, Search
+from tools.search.evaluation import Accuracy, Case, score
+from tools.search.fit import check_fit
 
 T = TypeVar("T")
 PARTS = ("development", "held back", "whole")

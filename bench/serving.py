@@ -17,7 +17,7 @@ from sqlalchemy import text
 
 from bench.setup import fresh_app, read_tasks, shared_settings, spread
 from bench.simulated_model import Task, next_step
-from bot.app import App
+from bot.turn.app import App
 from db import turns
 from tests.fakes.openai import FakeOpenAI
 from tests.fakes.slack import FakeSlack

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from bench.simulated_model import Task
-from bot.app import App, open_app
+from bot.base.settings import Settings
 from bot.cli.evaluate import read_cases
-from bot.settings import Settings
+from bot.turn.app import App, open_app
 from db.embedded import embedded_postgres
-from tools.kbli.search.evaluation import Case
+from tools.search.evaluation import Case
 
 NO_CAPS = {"kbli_user_daily_dollars": 1e6, "kbli_workspace_daily_dollars": 1e6}
 

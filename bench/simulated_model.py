@@ -8,7 +8,7 @@ from typing import Any
 from tests.fakes.openai import Request, Step, calls
 from tests.fakes.slack_blocks import walk
 from tools.kbli.catalogue import Catalogue
-from tools.kbli.search.evaluation import Case
+from tools.search.evaluation import Case
 
 
 @dataclass(frozen=True)

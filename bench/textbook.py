@@ -17,11 +17,11 @@ from slack_sdk import WebClient
 from bot.agent.loop import instructions
 from bot.agent.model import Item, Prompt, Said, ToolOutput
 from bot.agent.truncation import compact
-from bot.app import App, open_app
-from bot.settings import load_settings
-from tools.language import Language
-from tools.registry import TOOLS
-from tools.tool import Context
+from bot.base.settings import load_settings
+from bot.turn.app import App, open_app
+from tools.base.language import Language
+from tools.menu.registry import TOOLS
+from tools.menu.tool import Context
 
 _MAX_CALLS = 10
 

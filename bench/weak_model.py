@@ -9,9 +9,9 @@ import sys
 from collections import Counter
 
 from bench.setup import NO_CAPS, fresh_app
+from bot.base.request import Request
 from bot.cli.terminal import Terminal
-from bot.request import Request
-from bot.slack.blocks import texts
+from bot.views.blocks import texts
 
 QUESTIONS = (
     "What codes fit a business doing both software development and hardware retail?",

@@ -10,7 +10,8 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from db.engine import Database
-from db.schema import conversions, data_versions, entries, fact_tables, precedents
+from db.schema.clients import precedents
+from db.schema.reference import conversions, data_versions, entries, fact_tables
 
 Subject = Literal["catalogue", "facts", "precedents"]
 

@@ -7,7 +7,7 @@ from sqlalchemy import Row, Text, any_, func, literal, select, text
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.engine import Database
-from db.schema import client_history, clients, proposals
+from db.schema.clients import client_history, clients, proposals
 
 _CLIENT = select(clients.c.id, clients.c.version, clients.c.record, clients.c.changed_at)
 

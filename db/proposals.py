@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Row, func, insert, select
 
 from db.engine import Database
-from db.schema import proposals
+from db.schema.clients import proposals
 
 EXPIRED = (proposals.c.expires_at <= func.now()).label("expired")
 WITHOUT_PLAN = [column for column in proposals.c if column.name != "plan"]

@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import JSONB, insert
 from sqlalchemy.exc import IntegrityError
 
 from db.engine import Database
-from db.schema import turns
+from db.schema.turns import turns
 
 NEW_TURN_CHANNEL = "kbli_turns"
 

@@ -9,7 +9,7 @@ from sqlalchemy import Row, func, text
 from sqlalchemy.dialects.postgresql import insert
 
 from db.engine import Database
-from db.schema import feedback
+from db.schema.usage import feedback
 
 _WORKSPACE = "*"
 

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from db.catalogue import mark_changed
 from db.engine import Database
 from db.proposals import EXPIRED, WITHOUT_PLAN
-from db.schema import proposals
+from db.schema.clients import proposals
 
 _WRITE_LOCK = 0x4B424C4A
 

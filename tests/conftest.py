@@ -9,18 +9,18 @@ import pytest
 from hypothesis import HealthCheck, settings
 from sqlalchemy import make_url
 
-from bot.logs import configure_logs
-from bot.settings import Settings
+from bot.base.logs import configure_logs
+from bot.base.settings import Settings
 from db.embedded import embedded_postgres
 from db.engine import Database
 from tests import small_catalogue
 from tools.kbli.catalogue import Catalogue
-from tools.kbli.facts import Facts
 from tools.kbli.glossary import load_glossary
-from tools.kbli.knowledge import Knowledge
 from tools.kbli.official import read_official
-from tools.kbli.search.engine import Search
 from tools.kbli.sources import fetch_files
+from tools.reference.facts import Facts
+from tools.reference.knowledge import Knowledge
+from tools.search.engine import Search
 
 OFFICIAL_SOURCE = os.environ.get("KBLI_SOURCE") and os.path.abspath(os.environ["KBLI_SOURCE"])
 

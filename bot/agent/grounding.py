@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from tools.kbli.catalogue import Catalogue
-from tools.kbli.codes import find_codes
-from tools.tool import Context
+from tools.menu.tool import Context
+from tools.reading.codes import find_codes
 
 _FIVE_DIGITS = re.compile(r"(?<!\d)\d{5}(?!\d)")
 # A code spelt "62.199" or "621 99", or a class. An amount or a year looks the same.

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.agent.model import Said
 from bot.agent.truncation import compact, fit
-from tools.language import shorten
+from tools.base.text import shorten
 
 HISTORY_CHARACTERS = 6_000
 _TURN_CHARACTERS = 1_500

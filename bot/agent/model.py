@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from tools.tool import Tool
+from tools.menu.tool import Tool
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from typing import Any
 
-from tools.tool import Tool
+from tools.menu.tool import Tool
 
 # Pydantic still enforces what is left out here, such as lengths.
 _KEPT = ("type", "enum", "description", "minItems", "maxItems")

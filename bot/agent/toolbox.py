@@ -14,9 +14,10 @@ from pydantic_core import from_json
 from bot.agent.grounding import ungrounded_codes
 from bot.agent.model import Call, ToolOutput
 from bot.agent.truncation import compact, fit
-from bot.logs import describe_error
-from tools.language import UserError, shorten
-from tools.tool import Context, Result, Tool, UngroundedError
+from bot.base.logs import describe_error
+from tools.base.language import UserError
+from tools.base.text import shorten
+from tools.menu.tool import Context, Result, Tool, UngroundedError
 
 MAX_REPEATS = 3
 MAX_CALLS_A_ROUND = 10

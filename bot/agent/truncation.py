@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from tools.language import shorten
+from tools.base.text import shorten
 
 _LONGEST_TEXT = 600
 _SHORTEST_TEXT = 150

@@ -7,16 +7,17 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from bot.cli.session import read_file, session
-from bot.commands.lists import read_list
-from bot.files.reader import read_upload
-from bot.files.review import Stated, audit_document
-from tools.kbli.codes import EDITIONS
+from bot.routes.commands.lists import read_list
+from bot.routes.review import Stated, audit_document
+from tools.base.language import Language, UserError
+from tools.base.text import shorten
+from tools.documents.reader import read_upload
 from tools.kbli.company import Profile
-from tools.kbli.rules.audit import Audit
-from tools.kbli.rules.audit import audit as audit_company
-from tools.kbli.rules.coverage import coverage
-from tools.kbli.rules.findings import change_name
-from tools.language import Language, UserError, shorten
+from tools.reading.codes import EDITIONS
+from tools.rules.audit import Audit
+from tools.rules.audit import audit as audit_company
+from tools.rules.coverage import coverage
+from tools.rules.findings import change_name
 
 
 async def audit(

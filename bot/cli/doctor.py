@@ -8,12 +8,12 @@ from typing import Literal
 
 from bot.agent.model import ModelError, Prompt, Said
 from bot.agent.prices import PRICES
-from bot.app import App, open_app
-from bot.settings import Settings, load_settings
+from bot.base.settings import Settings, load_settings
 from bot.slack.api import check_app_token, open_slack
 from bot.slack.manifest import SCOPES
-from tools.language import UserError
-from tools.registry import TOOLS
+from bot.turn.app import App, open_app
+from tools.base.language import UserError
+from tools.menu.registry import TOOLS
 
 _STALE_AFTER_DAYS = 180
 

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean
 
-from bot.app import App
+from bot.base.request import Request
 from bot.cli.session import read_file, session
 from bot.cli.terminal import Terminal
-from bot.files.reader import read_lines, read_table
-from bot.request import Request
-from bot.scene import COMPLETE_ENDINGS
-from tools.kbli.search.evaluation import Case, score
-from tools.language import UserError, shorten
+from bot.routes.scene import COMPLETE_ENDINGS
+from bot.turn.app import App
+from tools.base.language import UserError
+from tools.base.text import shorten
+from tools.documents.reader import read_lines, read_table
+from tools.search.evaluation import Case, score
 
 
 async def evaluate(file: Path, agent: bool, misses: int) -> None:

@@ -13,8 +13,10 @@ from typing import Annotated, Literal, cast
 
 from typer import Abort, Argument, Option, Typer, TyperException
 
-from bot.logs import configure_logs
-from tools.language import Language, UserError
+from bot.base.logs import configure_logs
+from bot.views.wording import word
+from tools.base.language import Language, UserError
+from tools.base.remarks import Problem
 
 cli = Typer(help="Find, compare, compose and audit KBLI codes.", add_completion=False)
 clients = Typer(help="Saved clients.")
@@ -88,8 +90,9 @@ def audit(
     """Check or convert codes, or every company in a file. No model is used."""
     from bot.cli import audit as command
     from tools.kbli.company import Profile
+    from tools.reading.places import places_in
 
-    profile = Profile(pma or None, scale, province, business)
+    profile = Profile(pma or None, scale, places_in(province or ""), business)
     asyncio.run(
         command.audit(
             " ".join(codes or []), files or [], edition, profile, Language(language), as_json
@@ -196,6 +199,8 @@ def main() -> None:
         sys.exit(cli(standalone_mode=False))
     except UserError as error:
         sys.exit(" ".join(str(error).split()))
+    except Problem as problem:
+        sys.exit(" ".join(word(problem.remark, Language.EN).split()))
     except TyperException as error:
         message = getattr(error, "format_message", error.__str__)()
         sys.exit(f"{' '.join(message.split())} See kbli-bot --help.")

@@ -8,20 +8,20 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from bot.cli.drawing import draw
+from bot.base.settings import load_settings
 from bot.cli.session import read_file, session
-from bot.files.reader import read_table
-from bot.scene import COMPLETE_ENDINGS
-from bot.settings import load_settings
-from bot.slack.views.stats import stats_view
+from bot.routes.scene import COMPLETE_ENDINGS
+from bot.views.stats import stats_view
+from bot.views.terminal import draw
 from db import clients, turns, usage
+from tools.base.language import UserError
 from tools.clients.records import Client
-from tools.kbli.facts import FactTable, TableKind
-from tools.language import UserError
+from tools.documents.reader import read_table
+from tools.reference.facts import FactTable, TableKind
 
 
 async def serve() -> None:
-    from bot.server import serving
+    from bot.serve.server import serving
 
     stop = asyncio.Event()
     async with serving(load_settings()):

@@ -4,18 +4,18 @@ import json
 from pathlib import Path
 from typing import Any
 
+from bot.base.request import MAX_MESSAGE, storable
 from bot.cli.session import read_file, session
-from bot.request import MAX_MESSAGE, storable
-from tools.kbli.codes import EDITIONS
-from tools.kbli.knowledge import Knowledge
-from tools.kbli.search.engine import Hit
-from tools.language import UserError
+from tools.base.language import UserError
+from tools.reading.codes import EDITIONS
+from tools.reference.knowledge import Knowledge
+from tools.search.engine import Hit
 
 
 async def search(text: str, file: Path | None, limit: int, year: str, as_json: bool) -> None:
     queries = [storable(text).strip()] if text.strip() else []
     if file:
-        from bot.files.reader import read_lines
+        from tools.documents.reader import read_lines
 
         queries += read_lines(read_file(file))
     if not queries:

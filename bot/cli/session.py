@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from bot.app import App, open_app
-from bot.files.document import MAX_BYTES, Upload
-from bot.settings import load_settings
+from bot.base.settings import load_settings
+from bot.turn.app import App, open_app
 from db.engine import UNAVAILABLE
-from tools.language import UserError
+from tools.base.language import UserError
+from tools.documents.document import MAX_BYTES, Upload
 
 
 @asynccontextmanager

@@ -11,23 +11,23 @@ from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from bot.app import App
-from bot.cli.drawing import draw
+from bot.base.reply import Attachment
+from bot.base.request import TERMINAL, Action, FileRef, Request, storable
 from bot.cli.session import read_file, session
-from bot.files import jobs
-from bot.files.document import Upload
-from bot.files.review import Stated
-from bot.reply import Attachment
-from bot.request import TERMINAL, Action, FileRef, Request, storable
-from bot.scene import Scene
-from bot.slack.blocks import texts
-from bot.turn import Outcome, take_turn
+from bot.routes import jobs
+from bot.routes.review import Stated
+from bot.routes.scene import Scene
+from bot.turn.app import App
+from bot.turn.take import Outcome, take_turn
+from bot.views.blocks import texts
+from bot.views.terminal import draw
 from db import turns
 from db.turns import NewTurn, Turn
+from tools.base.language import UserError
 from tools.clients.precedents import NothingNewError
-from tools.kbli.codes import EDITIONS
-from tools.language import UserError
-from tools.propose_change import propose
+from tools.documents.document import Upload
+from tools.menu.propose_change import propose
+from tools.reading.codes import EDITIONS
 
 
 class Terminal:

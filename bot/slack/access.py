@@ -5,11 +5,11 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from bot.request import Request
-from bot.settings import Settings
+from bot.base.request import Request
+from bot.base.settings import Settings
 from bot.slack.api import Slack, SlackRefusedError, call
 from db.turns import Turn
-from tools.language import UserError
+from tools.base.language import UserError
 
 _REMEMBER_SECONDS = 300
 

@@ -11,8 +11,8 @@ from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from bot.settings import Settings
-from tools.language import UserError
+from bot.base.settings import Settings
+from tools.base.language import UserError
 
 # Shorter than a turn's lease, so that a post has ended before another worker can take over.
 _TIMEOUT_SECONDS = 10

@@ -4,11 +4,11 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from bot.reply import Attachment, Message, Reply
-from bot.request import Request
+from bot.base.reply import Attachment, Message, Reply
+from bot.base.request import Request
 from bot.slack.api import Slack, SlackRefusedError, SlackUnclearError, call
-from bot.slack.blocks import notification, section, texts, unformatted
 from bot.slack.surface import thread_messages
+from bot.views.blocks import notification, section, texts, unformatted
 from db.turns import Turn
 
 _BAD_BLOCKS = ("invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long")

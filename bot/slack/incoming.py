@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bot.request import FileRef, Request, storable
+from bot.base.request import FileRef, Request, storable
 
 Event = Mapping[str, Any]
 

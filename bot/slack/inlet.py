@@ -4,7 +4,7 @@ from aiohttp import web
 from slack_bolt.adapter.aiohttp import to_aiohttp_response, to_bolt_request
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 
-from bot.settings import Settings
+from bot.base.settings import Settings
 from bot.slack.api import Slack, check_app_token
 from bot.slack.listeners import Listeners
 from db.engine import Database

@@ -12,14 +12,14 @@ from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.request import Action, ActionName, Request, storable
+from bot.base.request import Action, ActionName, Request, storable
 from bot.slack.api import Slack, SlackRefusedError, SlackUnclearError, call
 from bot.slack.incoming import is_from_a_person, mentioned, read_message
-from bot.slack.views.guide import save_dialog
+from bot.views.guide import save_dialog
 from db import turns
 from db.engine import UNAVAILABLE, Database
 from db.turns import NewTurn
-from tools.language import Language
+from tools.base.language import Language
 
 Body = Mapping[str, Any]
 

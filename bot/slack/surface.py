@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from bot.files.document import MAX_BYTES, Upload
-from bot.request import FileRef, Request
+from bot.base.request import FileRef, Request
 from bot.slack.access import Directory
 from bot.slack.api import Slack, SlackRefusedError, SlackUnclearError, call
 from bot.slack.incoming import is_from_a_person, read_message
 from db.turns import Turn
-from tools.language import UserError, shorten
+from tools.base.language import UserError
+from tools.base.text import shorten
+from tools.documents.document import MAX_BYTES, Upload
 
 _WORKING = "eyes"
 _EARLIER_MESSAGES = 20

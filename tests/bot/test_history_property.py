@@ -12,18 +12,18 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from bot.app import App
+from bot.base.process import Processes
+from bot.base.request import Action, Request
+from bot.base.settings import Settings
 from bot.cli.terminal import Terminal
-from bot.files.process import Processes
-from bot.request import Action, Request
-from bot.settings import Settings
+from bot.turn.app import App
 from db import clients
 from db.engine import Database
+from tools.base.language import Language
 from tools.clients import lookup
 from tools.clients.differences import code_differences
 from tools.clients.records import Client
-from tools.kbli.library import Library
-from tools.language import Language
+from tools.reference.library import Library
 
 codes = strategies.sampled_from(["62199", "46511", "47401"])
 

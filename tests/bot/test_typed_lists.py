@@ -1,8 +1,9 @@
 import pytest
 from hypothesis import given, strategies
 
-from bot.commands.lists import read_list
+from bot.routes.commands.lists import read_list
 from tools.kbli.company import Profile
+from tools.reading.places import places_in
 
 codes = strategies.lists(
     strategies.integers(1_000, 99_999).map("{:05}".format), min_size=1, max_size=12
@@ -32,7 +33,9 @@ def test_editions_and_titles(text, expected):
 
 
 def test_the_profile_beside_a_list():
-    assert read_list("56101, 56303 for a PMA in Canggu").profile == Profile(True, None, "Bali")
+    assert read_list("56101, 56303 for a PMA in Canggu").profile == Profile(
+        True, None, places_in("Bali")
+    )
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.server import serving
-from bot.settings import Settings
+from bot.base.settings import Settings
+from bot.serve.server import serving
 from tests.fakes.openai import FakeOpenAI
 from tests.fakes.slack import FakeSlack
 

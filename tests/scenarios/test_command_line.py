@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.settings import Settings
+from bot.base.settings import Settings
 from bot.slack.manifest import manifest
 from tests.fakes.openai import calls, text
 from tests.replicas import KBLI_BOT, environment

@@ -6,12 +6,12 @@ from datetime import timedelta
 import aiohttp
 import pytest
 
-from bot import responder
-from bot.settings import load_settings
+from bot.base.settings import load_settings
+from bot.serve import responder
 from db import turns
 from tests.fakes.openai import calls
 from tests.fakes.slack_api import HANG_UP_AFTER, HANG_UP_BEFORE, RATE_LIMITED, SERVER_ERROR
-from tools.language import UserError
+from tools.base.language import UserError
 
 
 async def stored_turns(bot):

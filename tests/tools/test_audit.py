@@ -3,21 +3,23 @@ from datetime import date
 
 import pytest
 
+from tools.base.language import Language, UserError
 from tools.kbli.catalogue import Catalogue
 from tools.kbli.company import Company, GivenCode, Profile
-from tools.kbli.facts import Facts, FactTable
 from tools.kbli.glossary import load_glossary
-from tools.kbli.knowledge import Knowledge
-from tools.kbli.rules.audit import audit
-from tools.kbli.rules.combination import split_into_entities
-from tools.kbli.rules.coverage import coverage
-from tools.kbli.search.engine import Search
-from tools.language import Language, UserError
+from tools.reading.places import places_in
+from tools.reference.facts import Facts, FactTable
+from tools.reference.knowledge import Knowledge
+from tools.rules.audit import audit
+from tools.rules.combination import split_into_entities
+from tools.rules.coverage import coverage
+from tools.search.engine import Search
 
 
 def check(knowledge, *codes, edition=None, say=Language.EN, **profile):
     given = tuple(GivenCode(c, edition=edition) if isinstance(c, str) else c for c in codes)
-    return audit(Company(given, Profile(**profile)), knowledge, say)
+    locations = places_in(profile.pop("province", ""))
+    return audit(Company(given, Profile(locations=locations, **profile)), knowledge, say)
 
 
 def found(result, kind):

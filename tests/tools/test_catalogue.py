@@ -9,14 +9,14 @@ import pytest
 
 from db import catalogue as stored
 from db.engine import Database
-from tools.compare_codes import compare
-from tools.get_code import detail
+from tools.base.language import Language, UserError
 from tools.kbli.company import GivenCode, Profile
-from tools.kbli.library import Library
 from tools.kbli.notes import parse_notes
 from tools.kbli.official import read_official
 from tools.kbli.sources import LEVELS_2020, SourceError, fetch_files
-from tools.language import Language, UserError
+from tools.menu.compare_codes import compare
+from tools.menu.get_code import detail
+from tools.reference.library import Library
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tools.kbli.codes import find_codes, normalise_code, stated_edition
+from tools.reading.codes import find_codes, normalise_code, stated_edition
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 any_code = st.from_regex(r"[0-9]{5}", fullmatch=True)

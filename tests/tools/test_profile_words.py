@@ -1,25 +1,26 @@
 import pytest
 
 from tools.kbli.company import Profile
-from tools.kbli.profile_words import read_profile
+from tools.reading.places import places_in
+from tools.reading.profile_words import read_profile
 
 
 @pytest.mark.parametrize(
     ("text", "profile"),
     [
-        ("PT PMA with a cafe in Canggu", Profile(True, None, "Bali")),
-        ("a foreign-owned, Bali-based villa", Profile(True, None, "Bali")),
-        ("PMDN skala kecil di Kota Bandung", Profile(False, "small", "Jawa Barat")),
+        ("PT PMA with a cafe in Canggu", Profile(True, None, places_in("Bali"))),
+        ("a foreign-owned, Bali-based villa", Profile(True, None, places_in("Bali"))),
+        ("PMDN skala kecil di Kota Bandung", Profile(False, "small", places_in("Jawa Barat"))),
         ("we are not a PMA", Profile(False)),
         ("Non-PMA", Profile(False)),
         ("Asing", Profile(True)),
         ("Lokal", Profile(False)),
         ("Usaha Mikro", Profile(scale="micro")),
         ("Besar", Profile(scale="large")),
-        ("Jakarta Selatan", Profile(province="DKI Jakarta")),
-        ("shops in Jakarta and Bali", Profile(province="Bali, DKI Jakarta")),
-        ("Maluku Utara", Profile(province="Maluku Utara")),
-        ("a hostel in Kuta, Lombok", Profile(province="Nusa Tenggara Barat")),
+        ("Jakarta Selatan", Profile(locations=places_in("DKI Jakarta"))),
+        ("shops in Jakarta and Bali", Profile(locations=places_in("Bali, DKI Jakarta"))),
+        ("Maluku Utara", Profile(locations=places_in("Maluku Utara"))),
+        ("a hostel in Kuta, Lombok", Profile(locations=places_in("Nusa Tenggara Barat"))),
     ],
 )
 def test_what_is_said(text, profile):

@@ -5,15 +5,16 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from tools.clients.records import Client, HeldCode, State, name_key
+from tools.base.language import Language, UserError
+from tools.base.text import listed, shorten
+from tools.clients.records import Client, HeldCode
 from tools.kbli.catalogue import Edition
-from tools.kbli.company import GivenCode, Role
-from tools.kbli.knowledge import Knowledge
-from tools.kbli.rules.conversion import convert_entry
-from tools.kbli.rules.editions import read_editions
-from tools.kbli.rules.findings import listed
-from tools.language import Language, UserError, shorten
-from tools.tool import Arguments, ProfileArguments
+from tools.kbli.company import GivenCode, Role, State
+from tools.menu.tool import Arguments, ProfileArguments
+from tools.reading.names import name_key
+from tools.reference.knowledge import Knowledge
+from tools.rules.conversion import convert_entry
+from tools.rules.editions import read_editions
 
 MAX_CODES = 500
 _MAX_LENGTHS = {"name": 120, "province": 200, "business": 2_000, "note": 300}

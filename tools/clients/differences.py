@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tools.base.language import Language
 from tools.clients.records import Client, HeldCode
-from tools.kbli.rules.licensing import scale_name
-from tools.language import Language
+from tools.rules.licensing import scale_name
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,10 @@ from rapidfuzz import fuzz, process
 
 from db import clients as stored
 from db.engine import Database
-from tools.clients.records import LEGAL_FORMS, Client, name_key
-from tools.language import UserError, shorten
+from tools.base.language import UserError
+from tools.base.text import shorten
+from tools.clients.records import Client
+from tools.reading.names import LEGAL_FORMS, name_key
 
 _NEAR = 80
 

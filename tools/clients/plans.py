@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import Sequence
 
 from db import clients as stored
+from tools.base.language import Language, UserError
 from tools.clients import lookup
 from tools.clients.changes import Change, changed
 from tools.clients.lookup import Saved
-from tools.clients.records import Client, Stored, name_key
+from tools.clients.records import Client, Stored
 from tools.kbli.company import Company, GivenCode
-from tools.kbli.knowledge import Knowledge
-from tools.kbli.rules.audit import audit
-from tools.language import Language, UserError
-from tools.tool import Context
+from tools.menu.tool import Context
+from tools.reading.names import name_key
+from tools.reference.knowledge import Knowledge
+from tools.rules.audit import audit
 
 
 class ClientStep(Stored):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
+from tools.base.language import Language, UserError
+from tools.base.text import listed, shorten
 from tools.clients.plans import Plan, PrecedentStep, edition_guesses
 from tools.kbli.catalogue import Edition
 from tools.kbli.company import GivenCode
-from tools.kbli.knowledge import Knowledge
-from tools.kbli.rules.conversion import convert_entry
-from tools.kbli.rules.findings import listed
-from tools.language import Language, UserError, shorten
+from tools.reference.knowledge import Knowledge
+from tools.rules.conversion import convert_entry
 
 MAX_DESCRIPTION = 500
 

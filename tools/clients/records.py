@@ -1,18 +1,10 @@
 """A client's record, as it is stored at each version."""
 
-import re
-import unicodedata
-from functools import lru_cache
-from typing import Literal
-
 from pydantic import BaseModel, ConfigDict
 
 from tools.kbli.catalogue import Edition
-from tools.kbli.company import Company, GivenCode, Profile, Role, Scale
-
-State = Literal["proposed", "in_deed", "on_nib"]
-
-LEGAL_FORMS = ("pt", "cv", "ud", "fa", "firma", "koperasi", "yayasan")
+from tools.kbli.company import Company, GivenCode, Profile, Role, Scale, State
+from tools.reading.places import places_in
 
 
 class Stored(BaseModel):
@@ -48,19 +40,11 @@ class Client(Stored):
 
     def as_company(self) -> Company:
         codes = tuple(GivenCode(held.code, "", held.edition, held.role) for held in self.codes)
-        profile = Profile(self.foreign_owned, self.scale, self.province, self.business)
+        profile = Profile(
+            self.foreign_owned, self.scale, places_in(self.province or ""), self.business
+        )
         return Company(codes, profile, self.name)
 
 
 def holding_key(code: str, edition: Edition) -> str:
     return f"{edition}:{code}"
-
-
-@lru_cache(maxsize=1024)
-def name_key(name: str) -> str:
-    """Equal for one name in any case, punctuation or spacing, and for "Contoh, PT"."""
-    plain = unicodedata.normalize("NFKC", name).casefold()
-    words = re.findall(r"[^\W_]+", plain)
-    if len(words) > 1 and words[-1] in LEGAL_FORMS and words[0] not in LEGAL_FORMS:
-        words.insert(0, words.pop())
-    return "".join(words)

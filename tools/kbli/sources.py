@@ -12,7 +12,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from tools.language import UserError
+from tools.base.language import UserError
 
 LEAVES_2025 = "KBLI-2025-Lengkap.csv"
 LEVELS_2025 = "kbli_2025.json"

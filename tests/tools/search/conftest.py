@@ -2,7 +2,7 @@ import pytest
 
 from tools.kbli.catalogue import Catalogue
 from tools.kbli.glossary import load_glossary
-from tools.kbli.search.engine import Search
+from tools.search.engine import Search
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 import pytest
 
-from tools.kbli.search.fit import check_fit
+from tools.search.fit import check_fit
 
 BRIEF = "We run a pharmacy, a dental clinic and a laundry."
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tools.kbli.catalogue import Catalogue, Entry
-from tools.kbli.search.engine import Search
-from tools.kbli.search.evaluation import Case, score
+from tools.search.engine import Search
+from tools.search.evaluation import Case, score
 
 
 def codes(hits):

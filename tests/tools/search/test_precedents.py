@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from tools.kbli.search.engine import Precedent
+from tools.search.engine import Precedent
 
 TAUGHT = Precedent(9000, "zorblat tasting lounge", "56101")
 

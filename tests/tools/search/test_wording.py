@@ -1,9 +1,9 @@
 import pytest
 
+from tools.base.language import Language
 from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.glossary import load_glossary
-from tools.kbli.search.engine import Search
-from tools.language import Language
+from tools.search.engine import Search
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,282 @@
+"""What can be done with files. Each job reads its uploads afresh, in a process of its own."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.base.process import counted
+from bot.base.reply import Block, Rendered
+from bot.routes.review import Stated, annotated_rows, audit_document, only_in
+from bot.views import exports
+from bot.views.audits import audit_view, portfolio_view, workbook_line
+from bot.views.blocks import bold, context, escape, section
+from bot.views.page import Page
+from bot.views.workbook import workbook
+from tools.base.language import Language, UserError
+from tools.base.text import listed, shorten
+from tools.clients.changes import Change, CodeChange
+from tools.clients.plans import Plan
+from tools.clients.precedents import plan_import
+from tools.clients.records import Client
+from tools.documents.document import Document, Upload
+from tools.documents.reader import read_upload
+from tools.kbli.company import Company
+from tools.menu.audit_codes import Audited
+from tools.menu.tool import Result
+from tools.reading.names import name_key
+from tools.reference.knowledge import Knowledge
+from tools.rules.audit import Audit, audit
+from tools.rules.editions import read_editions
+
+_DOUBTS_SHOWN = 6
+_LINES_SHOWN = 25
+
+
+@dataclass(frozen=True)
+class Job:
+    uploads: Sequence[Upload]
+    stated: Stated
+    knowledge: Knowledge
+    say: Language
+
+    @property
+    def page(self) -> Page:
+        return Page(self.knowledge, self.say)
+
+    def documents(self) -> list[Document]:
+        return [read_upload(each, self.knowledge.catalogue, self.say) for each in self.uploads]
+
+    def audit(self, document: Document) -> list[Audit]:
+        return audit_document(document, self.stated, self.knowledge, self.say)
+
+
+def review(job: Job, may_compare: bool) -> list[Result]:
+    """Audits codes or classifies descriptions. Two papers of one company are also compared."""
+    documents = job.documents()
+    by_document = [job.audit(document) for document in documents]
+    audits = [each for results in by_document for each in results]
+    if not audits:
+        return [_classified(documents, job)]
+    account = _account(documents, job)
+    one_company = len({name_key(each.name) for each in audits if each.name}) <= 1
+    compared = []
+    if may_compare and one_company and [len(results) for results in by_document] == [1, 1]:
+        compared = _differences([document.name for document in documents], audits, job)
+    unread = any(row.use == "description" for d in documents for row in d.rows)
+    if len(audits) == 1 and not unread and audit_view(audits[0], job.page)[1]:
+        return [Audited(audits[0]), Rendered(account)]
+
+    sheets = [
+        annotated_rows(_sheet_name(number, job), document, results, job.knowledge, job.say)
+        for number, (document, results) in enumerate(zip(documents, by_document, strict=True))
+    ]
+    blocks = (
+        audit_view(audits[0], job.page)[0] if len(audits) == 1 else portfolio_view(audits, job.page)
+    )
+    summary = {"audited_companies": len(audits), "names": [each.name for each in audits[:10]]}
+    book = exports.audits(audits, sheets, job.say)
+    return [Rendered([*compared, *blocks, *account], [book], summary)]
+
+
+def classify(job: Job) -> list[Result]:
+    return [_classified(job.documents(), job)]
+
+
+def compare(job: Job, saved: Client | None) -> list[Result]:
+    documents = job.documents()
+    names, audits = [], []
+    for document in documents:
+        results = job.audit(document)
+        if saved and len(results) > 1:
+            results = [
+                each for each in results if name_key(each.name or "") == name_key(saved.name)
+            ]
+        if len(results) != 1:
+            name = shorten(document.name, 80)
+            raise UserError(
+                f"To compare, {name} must hold the codes of one company.",
+                f"Untuk dibandingkan, {name} harus berisi kode satu perusahaan.",
+            )
+        names.append(document.name)
+        audits += results
+    if saved:
+        names.append(saved.name)
+        audits.append(audit(saved.as_company(), job.knowledge, job.say))
+    if len(audits) != 2:
+        raise UserError(
+            "Send two files to compare, or one file and say “compare with” a client's name.",
+            "Kirim dua berkas, atau satu berkas dengan “bandingkan dengan” nama klien.",
+        )
+    blocks = [*_differences(names, audits, job), *_account(documents, job)]
+    return [Rendered(blocks, summary={"compared": names})]
+
+
+def client_changes(job: Job, name: str) -> tuple[list[Change], list[str]]:
+    """The changes that would import each company, and what was doubtful or left out."""
+    documents = job.documents()
+    changes: list[Change] = []
+    remarks = [doubt for document in documents for doubt in document.doubts]
+    for document in documents:
+        for company in document.companies:
+            only = len(document.companies) == 1
+            if client := (name if only and name else company.name):
+                changes.append(_change(job.stated.apply(company), client, remarks, job))
+            else:
+                codes = shorten(", ".join(given.code for given in company.codes), 60)
+                remarks.append(
+                    job.say(f"{codes}: no client is named.", f"{codes}: tanpa nama klien.")
+                )
+        remarks += [
+            f"{job.say('Row', 'Baris')} {row.number}: "
+            f"{row.remark or job.say('no code', 'tanpa kode')}"
+            for row in document.rows
+            if row.use in ("skipped", "description")
+        ]
+    if not changes:
+        raise UserError(
+            "I found no client with codes. Add a client column, or "
+            "say “import for” a client's name.",
+            "Tidak ada klien dengan kode. Tambahkan kolom klien, atau "
+            "tulis “impor untuk” nama klien.",
+        )
+    return changes, [*_assumed_editions(changes, job), *remarks]
+
+
+def _assumed_editions(changes: Sequence[Change], job: Job) -> list[str]:
+    """Saving turns a guess into a fact, so the preview leads with the guesses that matter."""
+    assumed = [each.code for change in changes for each in change.add if each.edition is None]
+    changed = [c for c in assumed if job.knowledge.catalogue.changed_meaning(c)]
+    codes = listed(dict.fromkeys(changed))
+    line = job.say(
+        f"Nothing says which edition {codes} are in, and their meaning changed in 2025. Confirm "
+        "saves them as KBLI 2025. If the file is older, cancel and send “import 2020”.",
+        f"Edisi {codes} tidak disebut, padahal artinya berubah di 2025. Konfirmasi menyimpannya "
+        "sebagai KBLI 2025. Jika berkasnya lebih lama, batalkan lalu kirim “impor 2020”.",
+    )
+    return [line] if changed else []
+
+
+def precedents_plan(job: Job) -> Plan:
+    if job.stated.edition is None:
+        raise UserError(
+            "State the edition of the codes: “import precedents 2020” or “import precedents 2025”.",
+            "Sebutkan edisi kodenya: “impor preseden 2020” atau “impor preseden 2025”.",
+        )
+    documents = job.documents()
+    written = {given.edition for d in documents for each in d.companies for given in each.codes}
+    if other := next(iter(written - {None, job.stated.edition}), None):
+        raise UserError(
+            f"The file says that it holds KBLI {other} codes, not {job.stated.edition}.",
+            f"Berkas itu menyebut kodenya KBLI {other}, bukan {job.stated.edition}.",
+        )
+    rows = [
+        (row.number, row.description, code)
+        for document in documents
+        for row in document.rows
+        if row.use != "heading"
+        for code in row.codes or ("",)
+    ]
+    return plan_import(rows, job.stated.edition, job.knowledge, job.say)
+
+
+def portfolio_report(records: Sequence[str], knowledge: Knowledge, say: Language) -> Rendered:
+    clients = [client for c in records if not (client := Client.model_validate_json(c)).archived]
+    if not clients:
+        raise UserError("No client is saved yet.", "Belum ada klien tersimpan.")
+    results = [audit(client.as_company(), knowledge, say) for client in counted(clients)]
+    book = exports.clients(clients, results, say)
+    return Rendered(
+        portfolio_view(results, Page(knowledge, say)), [book], {"reported": len(clients)}
+    )
+
+
+def _classified(documents: Sequence[Document], job: Job) -> Rendered:
+    say, page = job.say, job.page
+    described = [row.description for d in documents for row in d.rows if row.description]
+    if not described:
+        names = shorten(", ".join(document.name for document in documents), 120)
+        doubts = " ".join(doubt for document in documents for doubt in document.doubts[:2])
+        raise UserError(
+            f"I found no KBLI codes or business descriptions in {names}. {doubts}".strip(),
+            f"Tidak ada kode KBLI atau uraian usaha di {names}. {doubts}".strip(),
+        )
+    sheets = [
+        annotated_rows(_sheet_name(number, job), document, [], job.knowledge, say)
+        for number, document in enumerate(documents)
+    ]
+    examples = [
+        f"{page.quoted(description, 80)} → {page.titled(hits[0].entry, 60)}"
+        for description in described[:5]
+        if (hits := job.knowledge.search.find(description, 1))
+    ]
+    headline = say(
+        f"*Candidates for {len(described):,} descriptions.* These come from search: review them.",
+        f"*Kandidat untuk {len(described)} uraian.* Ini hasil pencarian: mohon ditinjau.",
+    )
+    blocks = [*section(headline, *examples, workbook_line(page)), *_account(documents, job)]
+    return Rendered(blocks, [workbook("kbli-candidates", sheets)], {"classified": len(described)})
+
+
+def _differences(names: Sequence[str], audits: Sequence[Audit], job: Job) -> list[Block]:
+    say, page = job.say, job.page
+    blocks = []
+    for mine, theirs in ((0, 1), (1, 0)):
+        lines = only_in(audits[mine], audits[theirs])
+        here, there = shorten(names[mine], 60), shorten(names[theirs], 60)
+        heading = say(f"In {here} but not in {there}", f"Ada di {here} tetapi tidak di {there}")
+        shown = [
+            page.titled(x.entry, 90) if x.entry else bold(x.code) for x in lines[:_LINES_SHOWN]
+        ]
+        rest = ", ".join(line.code for line in lines[_LINES_SHOWN:])
+        blocks += section(bold(heading), *shown or [say("Nothing.", "Tidak ada.")], rest)
+    shared = [line for line in audits[0].lines if line not in only_in(audits[0], audits[1])]
+    both = ", ".join(page.code(x.entry) if x.entry else escape(x.code) for x in shared)
+    blocks += section(
+        both and f"{say('In both, as KBLI 2025', 'Di keduanya, menurut KBLI 2025')}: {both}"
+    )
+    about_editions = ("edition_inferred", "reused_number", "split")
+    return blocks + page.findings(
+        [f for each in audits for f in each.findings if f.kind in about_editions][:_DOUBTS_SHOWN]
+    )
+
+
+def _account(documents: Sequence[Document], job: Job) -> list[Block]:
+    """Says what became of every row."""
+    say, lines = job.say, []
+    for document in documents:
+        uses = Counter(row.use for row in document.rows)
+        labels = {
+            "codes": say("with codes", "berisi kode"),
+            "description": say("descriptions", "uraian"),
+            "heading": say("headings", "judul"),
+            "skipped": say("skipped", "dilewati"),
+        }
+        counts = ", ".join(f"{count:,} {labels[use]}" for use, count in uses.items())
+        lines.append(f"{escape(shorten(document.name, 80))}, {say('rows', 'baris')}: {counts}.")
+        skipped = [
+            f"{say('Row', 'Baris')} {row.number}: {row.remark}"
+            for row in document.rows
+            if row.use == "skipped"
+        ]
+        doubts = [*document.doubts, *skipped]
+        lines += [f"⚠️ {escape(doubt)}" for doubt in doubts[:_DOUBTS_SHOWN]]
+        lines.append(job.page.more(len(doubts) - _DOUBTS_SHOWN))
+    return context(*lines)
+
+
+def _change(company: Company, client: str, remarks: list[str], job: Job) -> Change:
+    readings, findings = read_editions(company.codes, job.knowledge, job.say)
+    remarks += [f"{client}: {f.message}" for f in findings if f.severity != "note"]
+    add = [
+        CodeChange(
+            code=reading.given.code,
+            edition=reading.entry.edition if reading.entry and not reading.assumed else None,
+            role=reading.given.role,
+        )
+        for reading in readings
+    ]
+    return Change.with_profile(company.profile, client=client, add=add)
+
+
+def _sheet_name(number: int, job: Job) -> str:
+    return job.say("Rows", "Baris") + (f" {number + 1}" if number else "")

@@ -1,0 +1,72 @@
+"""Saved clients: one list, its history, and who holds what."""
+
+from bot.base.reply import Block
+from bot.views.audits import audit_view
+from bot.views.blocks import actions, bold, button, context, escape, section, thread_link
+from bot.views.page import Page, when
+from tools.base.text import listed, shorten
+from tools.clients.differences import (
+    code_differences,
+    profile_differences,
+    profile_fields,
+    standing,
+)
+from tools.menu.find_clients import ClientCard, ClientHistory, ClientList, Version
+
+MARKS = {"added": "➕", "removed": "➖", "changed": "✏️", "kept": "•"}
+
+
+def card_view(card: ClientCard, page: Page) -> tuple[list[Block], bool]:
+    say, client = page.say, card.saved.client
+    standings = dict(enumerate(standing(held, say) for held in client.codes))
+    (headline, *rest), complete = audit_view(card.audit, page, standings)
+    _, *profile = filter(None, profile_fields(client, say).values())
+    facts = [f"{say('Version', 'Versi')} {card.saved.version}", *profile]
+    migrate = button(say("Migrate to 2025", "Migrasi ke 2025"), "migrate", client.name)
+    buttons = actions(
+        button(say("History", "Riwayat"), "history", client.name),
+        button(say("Export", "Ekspor"), "export", client.name),
+        button("Pasal 3", "pasal3", client.name),
+        migrate if "2020" in client.holdings else None,
+    )
+    about = context(" · ".join(escape(shorten(fact, 200)) for fact in facts))
+    return [headline, *about, *rest, *buttons], complete
+
+
+def history_view(history: ClientHistory, page: Page) -> list[Block]:
+    blocks = section(bold(f"{history.name}: {page.say('history', 'riwayat')}"))
+    for version in history.versions:
+        blocks += _version(version, page)
+    return blocks + context(page.more(history.versions[-1].number - 1))
+
+
+def list_view(found: ClientList, page: Page) -> list[Block]:
+    blocks = []
+    for group in found.groups:
+        total = f"{group.total:,}" if group.total else page.say("none", "tidak ada")
+        names = (f"• {escape(client.name)}" for client in group.clients)
+        rest = page.more(group.total - len(group.clients))
+        hint = page.say(" (`migration report` lists all)", " (`laporan migrasi` memuat semua)")
+        blocks += section(f"{bold(group.heading)}: {total}", *names, rest and rest + hint)
+    return blocks
+
+
+def _version(version: Version, page: Page) -> list[Block]:
+    say = page.say
+    codes = [
+        f"{MARKS[each.mark]} {each.held.code} ({each.held.edition})"
+        + (f" {each.detail}" if each.mark == "changed" else "")
+        for each in code_differences(version.before, version.after, say)
+        if each.mark != "kept"
+    ]
+    profile = [shorten(d, 160) for d in profile_differences(version.before, version.after, say)]
+    created = [] if version.before else [say("created", "dibuat")]
+    asked, confirmed = page.person(version.requester), page.person(version.decided_by)
+    who = say(
+        f"asked by {asked}, confirmed by {confirmed}", f"diminta {asked}, disetujui {confirmed}"
+    )
+    link = thread_link(version.channel, version.thread, say("thread", "utas"))
+    return [
+        *section(f"*v{version.number}* {escape(listed([*created, *profile, *codes], 12))}"),
+        *context(f"{when(version.decided_at)} · {who} · {link}"),
+    ]

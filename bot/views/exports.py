@@ -1,0 +1,157 @@
+"""The workbooks that we send: audits, clients' lists, and plans too long to show."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.base.reply import Attachment
+from bot.views.workbook import Sheet, workbook
+from tools.base.language import Language
+from tools.clients.differences import (
+    code_differences,
+    profile_differences,
+    profile_fields,
+    standing,
+)
+from tools.clients.plans import Plan
+from tools.clients.records import Client
+from tools.reference.knowledge import Knowledge
+from tools.rules.audit import Audit, audit
+from tools.rules.coverage import coverage
+from tools.rules.findings import RISK_NOTES, Finding, Line, change_name, titled
+
+_RISKS_IN_A_CELL = 10
+
+
+def audits(results: Sequence[Audit], rows: Sequence[Sheet], say: Language) -> Attachment:
+    """`rows` are the sender's own, annotated; without them the codes get a sheet."""
+    codes = Sheet(
+        say("Codes", "Kode"),
+        [say("Client", "Klien"), *line_header(say)],
+        ((each.name, *line_cells([line], say)) for each in results for line in each.lines),
+    )
+    return workbook(
+        "kbli-audit", [_summary(results, say), *(rows or [codes]), _findings(results, say)]
+    )
+
+
+def clients(records: Sequence[Client], results: Sequence[Audit], say: Language) -> Attachment:
+    """One client's list, or for many the portfolio's migration report."""
+    codes = Sheet(
+        say("Codes", "Kode"),
+        [
+            *profile_fields(Client(name=""), say),
+            *line_header(say),
+            say("Role, state", "Peran, status"),
+        ],
+        (
+            (*profile_fields(client, say).values(), *line_cells([line], say), standing(held, say))
+            for client, result in zip(records, results, strict=True)
+            for held, line in zip(client.codes, result.lines, strict=True)
+        ),
+    )
+    name = records[0].name if len(records) == 1 else "migration-report"
+    return workbook(f"kbli-{name}", [codes, _summary(results, say), _findings(results, say)])
+
+
+def plan(planned: Plan, knowledge: Knowledge, say: Language) -> Attachment:
+    header = say(
+        "Client or description|Change|Code|Edition|Title|Detail",
+        "Klien atau uraian|Perubahan|Kode|Edisi|Judul|Rincian",
+    )
+    sheets = [
+        Sheet(say("Changes", "Perubahan"), header.split("|"), _changes(planned, knowledge, say))
+    ]
+    if planned.remarks:
+        name = say("Left out or doubtful", "Dilewati atau meragukan")
+        sheets.append(Sheet(name, [name], ([remark] for remark in planned.remarks)))
+    if planned.clients:
+        results = [audit(step.after.as_company(), knowledge, say) for step in planned.clients]
+        sheets.append(_findings(results, say))
+    return workbook("kbli-preview", sheets)
+
+
+def line_header(say: Language) -> list[str]:
+    return say(
+        "Code|Edition|Title|Change|Proposed 2025 codes|Their titles",
+        "Kode|Edisi|Judul|Perubahan|Usulan kode 2025|Judulnya",
+    ).split("|")
+
+
+def line_cells(lines: Sequence[Line], say: Language) -> list[str]:
+    """The codes of one row, one to a line within each cell."""
+    columns = [
+        (
+            line.code,
+            str(line.entry.edition) if line.entry else "?",
+            line.entry.title if line.entry else say("not found", "tidak ditemukan"),
+            change_name(line.change, say) if line.change else "",
+            ", ".join(option.code for option in line.options),
+            "; ".join(map(titled, line.options[:5])) if line.change else "",
+        )
+        for line in lines
+    ]
+    return ["\n".join(cells).strip() for cells in zip(*columns, strict=True)] or [""] * 6
+
+
+def _summary(results: Sequence[Audit], say: Language) -> Sheet:
+    header = say(
+        "Client|Codes|Of them KBLI 2020|Blocking|To review|Investment units|Scope",
+        "Klien|Kode|Di antaranya KBLI 2020|Menghalangi|Perlu ditinjau|Unit investasi|Cakupan",
+    )
+    rows = (
+        (
+            each.name,
+            len(each.lines),
+            sum(line.change is not None for line in each.lines),
+            each.count("blocks"),
+            each.count("review"),
+            each.investment_units,
+            coverage(each, say),
+        )
+        for each in results
+    )
+    return Sheet(say("Summary", "Ringkasan"), header.split("|"), rows)
+
+
+def _findings(results: Sequence[Audit], say: Language) -> Sheet:
+    header = say(
+        "Client|Severity|Kind|Codes|Finding|What to do|Basis",
+        "Klien|Tingkat|Jenis|Kode|Temuan|Tindakan|Dasar",
+    )
+    rows = (
+        (each.name, f.severity, f.kind, ", ".join(f.codes), f.message, f.action, f.basis)
+        for each in results
+        for f in _risks_together(each.findings)
+    )
+    return Sheet(say("Findings", "Temuan"), header.split("|"), rows)
+
+
+def _risks_together(findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Every code has a risk note; a row for each would bury the findings that need action."""
+    risks = [finding for finding in findings if finding.kind in RISK_NOTES]
+    yield from (finding for finding in findings if finding.kind not in RISK_NOTES)
+    for start in range(0, len(risks), _RISKS_IN_A_CELL):
+        batch = risks[start : start + _RISKS_IN_A_CELL]
+        codes = tuple(dict.fromkeys(code for finding in batch for code in finding.codes))
+        message = "\n".join(finding.message for finding in batch)
+        yield replace(batch[0], kind="risk", codes=codes, message=message)
+
+
+def _changes(planned: Plan, knowledge: Knowledge, say: Language) -> Iterator[Sequence[object]]:
+    indonesian = {"added": "ditambah", "removed": "dihapus", "changed": "diubah", "kept": "tetap"}
+    marks = {mark: say(mark, word) for mark, word in indonesian.items()}
+    for step in planned.clients:
+        name = step.after.name
+        for difference in profile_differences(step.before, step.after, say):
+            yield name, marks["changed"], "", "", "", difference
+        for each in code_differences(step.before, step.after, say):
+            code, edition = each.held.code, each.held.edition
+            entry = knowledge.catalogue.get(code, edition)
+            yield name, marks[each.mark], code, edition, entry and entry.title, each.detail
+    for mark, steps in (
+        ("added", planned.add_precedents),
+        ("removed", planned.withdraw_precedents),
+    ):
+        for precedent in steps:
+            entry = knowledge.catalogue.get(precedent.code)
+            yield precedent.description, marks[mark], precedent.code, 2025, entry and entry.title

@@ -1,0 +1,70 @@
+import pytest
+
+from tests.sample_files import make_docx, make_pdf
+from tests.tools.documents.reading import lists, read
+from tools.kbli.company import Company, GivenCode, Profile
+from tools.reading.places import places_in
+
+NIB = """NOMOR INDUK BERUSAHA: 9120001156101
+1. Nama Pelaku Usaha : PT CONTOH
+KARGO
+2. Alamat Kantor : Jl. Melati No. 5, Provinsi DKI Jakarta, Kode Pos:
+10110
+3. Status Penanaman Modal : PMA
+4. Skala Usaha : Usaha Besar"""
+ANNEX = """No. Kode KBLI Judul KBLI Lokasi Usaha Tingkat Risiko
+1 52291 Jasa Urus Jl. Melati No. 5, Gambir, Menengah
+Kiriman Provinsi DKI Jakarta Tinggi
+Barang 10110
+2 56101 Rumah Makan Jl. Mawar 2, Jakarta Pusat 10120 Rendah
+3 56101 Rumah Makan Gedung Biru, Kode Pos: 10120 Rendah
+4 10120 Potong Unggas Jl. Mawar 2"""
+DEED = [
+    "PT Contoh Induk, berkedudukan di Jakarta 10110",
+    "Pasal 1",
+    "Perseroan ini bernama “PT CONTOH RASA”, berkedudukan di Kabupaten Badung.",
+    "Pasal 3",
+    "a. Rumah Makan (56101), selain minuman, lihat kelompok",
+    "56301 dan 47111;-----",
+    "b. KBLI 46491",
+    "Pasal 4",
+    "Modal terbagi atas 10120 (sepuluh ribu seratus dua puluh) saham",
+]
+
+
+def test_an_nib_and_its_annex():
+    document = read(make_pdf(NIB, ANNEX, ""), "nib.pdf")
+    codes = (
+        GivenCode("52291", "Jasa Urus Kiriman Barang"),
+        GivenCode("56101", "Rumah Makan"),
+        GivenCode("10120", "Potong Unggas"),
+    )
+    profile = Profile(True, "large", places_in("DKI Jakarta"))
+    assert document.companies == (Company(codes, profile, "PT CONTOH KARGO"),)
+    no_text, postcode = document.doubts
+    assert "p. 3" in no_text and "10110" in postcode
+
+
+@pytest.mark.parametrize("data", [make_docx(*DEED), make_pdf("\n".join(DEED))], ids=["docx", "pdf"])
+def test_a_deed(data):
+    document = read(data, "akta")
+    assert lists(document) == {"PT CONTOH RASA": "56101 46491"}
+    assert document.companies[0].profile.provinces == ["Bali"]
+
+
+def test_a_table_in_a_deed():
+    table = [["Kode Pos", "KBLI", "Judul"], [10110, 56101, "Warung"], [10120, 1111, "Kebun Jagung"]]
+    assert lists(read(make_docx("Pasal 3", table), "akta.docx")) == {None: "56101 01111"}
+
+
+def test_a_typed_list_of_clients():
+    text = "KBLI 2020\nPT Maju (PMA)\n52291 - freight\n52291\n\nCV Sinar: 47111, 99999\n1111"
+    document = read(text, "list.txt")
+    assert lists(document) == {"PT Maju": "52291 52291", "CV Sinar": "47111 99999 01111"}
+    assert document.companies[0].codes[0] == GivenCode("52291", "freight", 2020)
+    assert [company.profile.foreign_owned for company in document.companies] == [True, None]
+    assert len(document.rows) == 6
+
+
+def test_a_list_of_unknown_codes_is_not_taken_for_descriptions():
+    assert lists(read("62019 - software\n63122 - portal", "list.txt")) == {None: "62019 63122"}

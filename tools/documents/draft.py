@@ -1,0 +1,170 @@
+"""A Document in the making: gathers rows into companies, and keeps the doubts few."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Literal
+
+from tools.base.language import Language
+from tools.base.text import shorten
+from tools.documents.document import Document, Line, Row
+from tools.documents.ownership import MENTION, split_status
+from tools.kbli.company import Company, GivenCode, Profile
+from tools.reading.names import name_key
+
+MAX_DOUBTS = 12
+MAX_BUSINESS_LENGTH = 5_000
+
+
+@dataclass(slots=True)
+class _Client:
+    name: str
+    codes: list[GivenCode] = field(default_factory=list)
+    profiles: set[Profile] = field(default_factory=set)
+    descriptions: dict[str, None] = field(default_factory=dict)
+    index: int | None = None
+
+
+class Draft:
+    def __init__(self, say: Language) -> None:
+        self.say = say
+        self._rows: list[Row] = []
+        self._clients: dict[str, _Client] = {}
+        self._with_codes: list[_Client] = []
+        self._doubts: dict[str, None] = {}
+        self._presumed: dict[str, bool] = {}
+        self._mentions: dict[str, str] = {}
+
+    def doubt(self, text: str, line: Line | None = None, first: bool = False) -> None:
+        """One that comes first cannot be crowded out."""
+        if line:
+            place = self.say(f"row {line.number}", f"baris {line.number}")
+            text = f"{line.sheet}, {place}: {text}" if line.sheet else f"{place.title()}: {text}"
+        self._doubts[f"{text}."] = None
+        if first:
+            self._doubts = {f"{text}.": None} | self._doubts
+
+    def pass_over(self, line: Line, use: Literal["heading", "skipped"], remark: str = "") -> None:
+        if use == "skipped" and not remark:
+            remark = self.say("no code in this row", "tidak ada kode di baris ini")
+        self._rows.append(Row(line.sheet, line.number, line.cells, use, remark=remark))
+
+    def describe(self, name: str, profile: Profile, business: str = "") -> None:
+        client = self._client(name)
+        client.profiles.add(profile)
+        if business:
+            client.descriptions[business] = None
+
+    def presume(self, name: str, foreign_owned: bool | None) -> None:
+        """A status from a title, which gives way to what is said of the client itself."""
+        if foreign_owned is not None:
+            self._presumed.setdefault(_key(name), foreign_owned)
+
+    def mention(self, name: str, text: str) -> None:
+        """Words that may speak of PMA. They become a doubt if the client's status stays unknown."""
+        if MENTION.search(text):
+            self._mentions[_key(name)] = shorten(" ".join(text.split()), 60)
+
+    def add(
+        self, line: Line, name: str, codes: list[GivenCode], description: str = "", doubt: str = ""
+    ) -> None:
+        if doubt:
+            self.doubt(doubt, line)
+        if not codes and not description:
+            self.pass_over(line, "skipped", doubt)
+            return
+        client = self._client(name)
+        if codes and client.index is None:
+            client.index = len(self._with_codes)
+            self._with_codes.append(client)
+        client.codes += codes
+        self._rows.append(
+            Row(
+                line.sheet,
+                line.number,
+                line.cells,
+                "codes" if codes else "description",
+                client.index,
+                tuple(given.code for given in codes),
+                description,
+                doubt,
+                client.name,
+            )
+        )
+
+    def finish(self, file_name: str) -> Document:
+        # What concerns whole clients comes first, so that doubts about rows cannot crowd it out.
+        about_rows, self._doubts = self._doubts, {}
+        companies = tuple(map(self._company, self._with_codes))
+        self._doubt_mentions(companies)
+        without_codes = [c.name for c in self._clients.values() if c.name and not c.codes]
+        if without_codes and companies:
+            names = shorten(", ".join(without_codes), 200)
+            self.doubt(self.say(f"No codes for {names}", f"Tidak ada kode untuk {names}"))
+        doubts = [*list(self._doubts)[: MAX_DOUBTS // 2], *about_rows][:MAX_DOUBTS]
+        if (more := len(self._doubts) + len(about_rows) - len(doubts)) > 0:
+            doubts.append(self.say(f"And {more} more doubts.", f"Dan {more} keraguan lain."))
+        rows = (
+            replace(row, company=self._client(row.client).index)
+            if row.use == "description" and companies
+            else row
+            for row in self._rows
+        )
+        return Document(file_name, companies, tuple(rows), tuple(doubts))
+
+    def _doubt_mentions(self, companies: tuple[Company, ...]) -> None:
+        unsettled: dict[str, list[str]] = {}
+        for company in companies if self._mentions else ():
+            text = self._mentions.get(_key(company.name or ""))
+            if text and company.profile.foreign_owned is None:
+                unsettled.setdefault(text, []).append(
+                    company.name or self.say("the list", "daftar")
+                )
+        for text, names in unsettled.items():
+            whom = shorten(", ".join(names), 100)
+            self.doubt(
+                self.say(
+                    f'"{text}" was not taken as the PMA status of {whom}; '
+                    'a "PMA/PMDN" column would settle it',
+                    f'"{text}" tidak dipakai sebagai status PMA {whom}; tambahkan kolom "PMA/PMDN"',
+                )
+            )
+
+    def _client(self, written: str) -> _Client:
+        name, foreign_owned = split_status(written)
+        key = _key(written)
+        if key not in self._clients:
+            self._clients[key] = _Client(" ".join(name.split()))
+            self.mention(name, name)
+        if foreign_owned is not None:
+            self._clients[key].profiles.add(Profile(foreign_owned))
+        return self._clients[key]
+
+    def _company(self, client: _Client) -> Company:
+        owned = {profile.foreign_owned for profile in client.profiles} - {None}
+        owned = owned or {self._presumed.get(_key(client.name))}
+        scales = {profile.scale for profile in client.profiles} - {None}
+        for values, subject in (
+            (owned, self.say("PMA status", "status PMA")),
+            (scales, self.say("scale", "skala usaha")),
+        ):
+            if len(values) > 1:
+                values.clear()
+                problem = self.say(
+                    f"More than one {subject} is given, so none was used",
+                    f"Ada lebih dari satu {subject}, jadi tidak ada yang dipakai",
+                )
+                self.doubt(f"{client.name}: {problem}" if client.name else problem)
+        # Part of a description would make codes look unrelated, so one too long is not used.
+        business = "; ".join(client.descriptions)
+        profile = Profile(
+            next(iter(owned), None),
+            next(iter(scales), None),
+            tuple(sorted({place for profile in client.profiles for place in profile.locations})),
+            business if 0 < len(business) <= MAX_BUSINESS_LENGTH else None,
+        )
+        return Company(tuple(client.codes), profile, client.name or None)
+
+
+@lru_cache(maxsize=1024)
+def _key(name: str) -> str:
+    return name_key(split_status(name)[0])

@@ -1,0 +1,194 @@
+"""Codes in running text: an NIB and its annex, a deed, or a typed list."""
+
+import re
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from tools.base.language import Language
+from tools.base.text import shorten
+from tools.documents.amendments import Fate, fates
+from tools.documents.cells import CellReader
+from tools.documents.document import Line
+from tools.documents.draft import Draft
+from tools.documents.groups import Groups
+from tools.documents.headers import header_kind, is_label
+from tools.documents.notarial import is_pasal_3, plain_texts
+from tools.documents.numbers import Numbers, find_numbers
+from tools.documents.ownership import answered_status
+from tools.kbli.catalogue import Edition
+from tools.kbli.company import Profile
+from tools.reading.codes import speaks_of_conversion, stated_edition
+from tools.reading.names import labelled_name, leading_name, mentioned_name
+from tools.reading.profile_words import read_foreign_owned, read_locations, read_scale
+
+_BOTH_EDITIONS = re.compile(r"2020.*(?:kbli|ke|menjadi)\W*2025|\blama\b.{0,20}\bbaru\b", re.I)
+_NAMED_IN_A_DEED = re.compile(r"\bbernama\W+((?:perseroan terbatas\W+)?(?:PT|CV)\b.{0,300})", re.I)
+
+
+def read_prose(
+    lines: list[Line], cells: CellReader, draft: Draft, typed: bool, client: str = ""
+) -> None:
+    """A typed list keeps all its lines and repeats; an NIB repeats a code for each location."""
+    found = find_numbers(plain_texts(lines), cells, typed)
+    texts = [numbers.text for numbers in found]
+    known = sum(
+        any(
+            given.code in cells.titles or numbers.text.startswith(given.code)
+            for given in numbers.codes
+        )
+        for numbers in found
+    )
+    if typed and 10 * known < len(lines) and not (known and "kbli" in " ".join(texts).lower()):
+        _read_descriptions(lines, draft)
+        return
+    names = _names(texts, [bool(numbers.codes) for numbers in found], client)
+    verdicts = _fates(found, names)
+    removed = [
+        [code for code in reversed(x) if x[code] in ("replaced", "deleted")] for x in verdicts
+    ]
+    is_deed = any(map(is_pasal_3, texts)) or any(removed)
+    editions = _editions(found, removed, is_deed)
+    seen = set()
+    rows = zip(lines, names, found, verdicts, removed, editions, strict=True)
+    for line, name, numbers, fate, gone, edition in rows:
+        draft.describe(name, _profile(numbers.text))
+        codes = [
+            replace(x, edition=x.edition or edition) for x in numbers.codes if x.code not in gone
+        ]
+        if is_deed:  # "semula 46511 menjadi 46511" holds it once.
+            codes = list({(given.code, given.edition): given for given in codes}.values())
+        new = [given for given in codes if typed or (name, given.code, given.edition) not in seen]
+        seen |= {(name, given.code, given.edition) for given in codes}
+        doubt = _doubt(
+            numbers.doubtful, [x for x in reversed(fate) if fate[x] == "unsure"], draft.say
+        )
+        if new or doubt:
+            draft.add(line, name, new, doubt=doubt)
+        elif gone:
+            remark = draft.say("removed or replaced", "dihapus atau diganti")
+            draft.pass_over(line, "skipped", f"{', '.join(gone)}: {remark}")
+        elif codes:
+            draft.pass_over(line, "skipped", draft.say("already listed", "sudah tercantum"))
+        elif typed or re.search(r"\b\d{5}\b", line.text):
+            draft.pass_over(line, "skipped")
+    held = {(name, code) for name, code, _ in seen}
+    lost = (
+        x for name, gone in zip(names, removed, strict=True) for x in gone if (name, x) not in held
+    )
+    if left_out := shorten(", ".join(dict.fromkeys(lost)), 300):
+        draft.doubt(
+            draft.say(
+                f"Left out, as the text removes or replaces them: {left_out}",
+                f"Tidak diperiksa karena dihapus atau diganti: {left_out}",
+            ),
+            first=True,
+        )
+    _read_company(texts, names, draft)
+
+
+def _fates(found: list[Numbers], names: list[str]) -> list[dict[str, Fate]]:
+    """Client by client, as what one deletes another may hold."""
+    verdicts = []
+    for _, pairs in groupby(zip(names, found, strict=True), lambda pair: pair[0]):
+        own = [numbers for _, numbers in pairs]
+        verdicts += fates([x.text for x in own], [[given.code for given in x.codes] for x in own])
+    return verdicts
+
+
+def _editions(
+    found: list[Numbers], removed: list[list[str]], is_deed: bool
+) -> list[Edition | None]:
+    """For each line: stated on it, else in a short line above it, else anywhere."""
+
+    def stated(text: str) -> Edition | None:
+        # A deed that names both the old edition and the new may be listing either.
+        return None if is_deed and _BOTH_EDITIONS.search(text) else stated_edition(text)
+
+    edition = None if any(removed) else stated(" ".join(x.text for x in found if not x.codes))
+    editions, above = [], ""
+    for numbers, gone in zip(found, removed, strict=True):
+        text, own = numbers.text, None
+        if gone:
+            edition = None  # It was that of the codes that go.
+        elif numbers.codes:
+            own = stated(text[: text.find(numbers.codes[0].code)])
+        elif len(text) < 40:
+            edition = stated(text) or edition
+            is_target = "2025" in text and speaks_of_conversion(f"{above} {text}")
+            edition = None if is_target and (is_deed or edition == 2025) else edition
+        editions.append(own or edition)
+        above = "" if numbers.codes else text[-80:]
+    return editions
+
+
+def _doubt(unread: list[str], unsure: list[str], say: Language) -> str:
+    numbers, codes = ", ".join(unread), ", ".join(unsure)
+    about_numbers = say(
+        f"{numbers} could be a code or another number, such as a postcode, and was not read",
+        f"{numbers} bisa berupa kode atau angka lain, misalnya kode pos, dan tidak dibaca",
+    )
+    about_codes = say(
+        f"{codes} was read as held, but the text may be removing it",
+        f"{codes} dibaca sebagai masih dimiliki, tetapi mungkin dihapus oleh teks ini",
+    )
+    return "; ".join(filter(None, (numbers and about_numbers, codes and about_codes)))
+
+
+def _read_company(texts: list[str], names: list[str], draft: Draft) -> None:
+    """What the text says of its companies outside labelled lines."""
+    whole = " ".join(" ".join(texts).split())
+    if deed := _NAMED_IN_A_DEED.search(whole):
+        seat = re.search(r"berkedudukan (di .{0,40})", deed[1], re.IGNORECASE)
+        foreign = read_foreign_owned(" ".join(re.findall(r"(?i)dalam rangka .{0,40}", whole)))
+        draft.describe(names[0], Profile(foreign, None, read_locations(seat[1]) if seat else ()))
+    elif len(set(names)) == 1:
+        statuses = re.findall(r"(?i)status penanaman modal\W+(\w+)", whole)  # The label may wrap.
+        draft.describe(names[0], Profile(read_foreign_owned(" ".join(statuses))))
+    groups, is_named = Groups(draft), False
+    for text, name in zip(texts, names, strict=True):
+        other = mentioned_name(text) or leading_name(text)
+        is_named |= bool(other or labelled_name(text))
+        if not deed or other in ("", name):  # A deed also describes its shareholders.
+            groups.read(text, name if is_named else "")
+        if other == name or re.search(r"\d{5}", text):
+            groups.include(name)
+
+
+def _read_descriptions(lines: list[Line], draft: Draft) -> None:
+    for line in lines:
+        if line is lines[0] and is_label(line.text):
+            draft.pass_over(line, "heading")
+        else:
+            draft.add(line, "", [], line.text if re.search(r"[^\W\d]", line.text) else "")
+
+
+def _names(texts: list[str], has_codes: list[bool], client: str) -> list[str]:
+    """Whose each line is. A deed has one company, whatever others it mentions."""
+    if deed := _NAMED_IN_A_DEED.search(" ".join(" ".join(texts).split())):
+        return [mentioned_name(deed[1])] * len(texts)
+    names = list(map(labelled_name, texts))
+    if not any(names):
+        names = list(map(leading_name, texts))
+    for index, (text, below) in enumerate(pairwise(texts)):
+        in_capitals = re.fullmatch(r"(?!KBLI|NIB|PM|LAMPIRAN)[A-Z &]+", below)
+        if names[index].isupper() and ":" in text and in_capitals:
+            names[index] += f" {below}"  # A long name wraps.
+    opening = texts[: has_codes.index(True) + 1] if any(has_codes) else []
+    current = next(filter(None, [*names[: len(opening)], *map(mentioned_name, opening)]), "")
+    if not current and len(set(names) - {""}) == 1:
+        current = max(names)
+    return [(current := name or current) or client for name in names]
+
+
+def _profile(text: str) -> Profile:
+    """Only from labelled lines: titles and small print also speak of scale and foreign capital."""
+    label, value = [*re.split(r"[:\t]", text, maxsplit=1), ""][:2]
+    kind = header_kind(label) if len(label) < 50 else None
+    states_status = re.match(r"(?i)\W*(\d+\W+)?(status|jenis)\b", text)
+    states_ownership = (kind == "ownership" or states_status) and not mentioned_name(label)
+    place = re.search(r"(?i)\bprovinsi .{0,30}", text)
+    return Profile(
+        answered_status(label, value) if states_ownership else None,
+        read_scale(value or text) if re.match(r"(?i)\W*(\d+\W+)?(skala|scale)\b", text) else None,
+        read_locations(place[0] if place else value if kind == "province" else ""),
+    )

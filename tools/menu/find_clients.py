@@ -1,0 +1,172 @@
+"""Saved lists and their history, by name, by code or by edition."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field
+
+from db import clients as stored
+from tools.base.language import UserError
+from tools.base.text import listed
+from tools.clients import lookup
+from tools.clients.lookup import Saved
+from tools.clients.records import Client, holding_key
+from tools.kbli.catalogue import Edition, Entry
+from tools.menu.audit_codes import Audited
+from tools.menu.tool import Arguments, Context, Result, Tool
+from tools.rules.audit import Audit, audit
+from tools.rules.findings import titled
+
+_NAMES_SHOWN = 25
+_VERSIONS_SHOWN = 15
+
+
+class FindArguments(Arguments):
+    name: str = ""
+    history: bool = False
+    code: str = ""
+    edition: Edition | None = Field(default=None, description="Alone: who is on this edition")
+
+
+@dataclass(frozen=True)
+class ClientCard(Result):
+    saved: Saved
+    audit: Audit
+
+    def entries(self) -> Sequence[Entry]:
+        return Audited(self.audit).entries()
+
+    def for_model(self) -> dict[str, Any]:
+        record = self.saved.client.model_dump(mode="json", exclude_defaults=True)
+        return record | {"findings": Audited(self.audit).recap()["findings"]}
+
+    def recap(self) -> dict[str, Any]:
+        return {"client": self.saved.client.name, **Audited(self.audit).recap()}
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    before: Client | None
+    after: Client
+    requester: str
+    decided_by: str
+    decided_at: datetime
+    channel: str
+    thread: str
+
+
+@dataclass(frozen=True)
+class ClientHistory(Result):
+    name: str
+    versions: Sequence[Version]
+
+    def entries(self) -> Sequence[Entry]:
+        return []
+
+    def recap(self) -> dict[str, Any]:
+        versions = [
+            {"version": v.number, "on": str(v.decided_at.date()), "codes": v.after.holdings}
+            for v in self.versions
+        ]
+        return {"client": self.name, "history": versions}
+
+
+@dataclass(frozen=True)
+class Holders:
+    heading: str
+    total: int
+    clients: Sequence[Client]
+
+
+@dataclass(frozen=True)
+class ClientList(Result):
+    groups: Sequence[Holders]
+    asked_about: Sequence[Entry] = ()
+
+    def entries(self) -> Sequence[Entry]:
+        return self.asked_about
+
+    def recap(self) -> dict[str, Any]:
+        return {
+            group.heading: {"total": group.total, "names": [c.name for c in group.clients]}
+            for group in self.groups
+        }
+
+
+async def client_card(name: str, context: Context) -> ClientCard:
+    saved = await lookup.require(context.db, name)
+    company = saved.client.as_company()
+    return ClientCard(
+        saved, await asyncio.to_thread(audit, company, context.knowledge, context.say)
+    )
+
+
+async def client_history(name: str, context: Context) -> ClientHistory:
+    saved = await lookup.require(context.db, name)
+    rows = await stored.history(context.db, saved.id, _VERSIONS_SHOWN + 1)
+    records = [Client.model_validate(row.record) for row in rows]
+    versions = [
+        Version(
+            r.version, before, after, r.requester, r.decided_by, r.decided_at, r.channel, r.thread
+        )
+        for r, after, before in zip(rows, records, [*records[1:], None], strict=True)
+    ]
+    return ClientHistory(saved.client.name, versions[:_VERSIONS_SHOWN])
+
+
+async def clients_on(edition: Edition | None, context: Context) -> ClientList:
+    say = context.say
+    if edition is None:
+        return ClientList([await _holders(say("Clients", "Klien"), [], context)])
+    heading = say(f"Clients with KBLI {edition} codes", f"Klien dengan kode KBLI {edition}")
+    return ClientList([await _holders(heading, [str(edition)], context)])
+
+
+async def clients_holding(code: str, edition: Edition | None, context: Context) -> ClientList:
+    """Each meaning of the number apart, with who holds its counterparts in the other edition."""
+    catalogue, say = context.knowledge.catalogue, context.say
+    if not context.knowledge.require(code, edition).is_leaf:
+        raise UserError(f"{code} is not a five-digit code.", f"{code} bukan kode lima digit.")
+    editions: tuple[Edition, ...] = (edition,) if edition else (2025, 2020)
+    meanings = [entry for each in editions if (entry := catalogue.get(code, each))]
+    groups = []
+    for entry in meanings:
+        heading = f"{titled(entry)} (KBLI {entry.edition})"
+        groups.append(await _holders(heading, [holding_key(code, entry.edition)], context))
+        linked = catalogue.predecessors(code) if entry.edition == 2025 else catalogue.heirs(code)
+        if counterparts := [other for other in linked if other not in meanings]:
+            heading = say("Its counterparts in KBLI {} ({})", "Padanannya di KBLI {} ({})").format(
+                counterparts[0].edition, listed((other.code for other in counterparts), 4)
+            )
+            keys = [holding_key(other.code, other.edition) for other in counterparts]
+            if (related := await _holders(heading, keys, context)).total:
+                groups.append(related)
+    return ClientList(groups, meanings)
+
+
+async def _holders(heading: str, holdings: Sequence[str], context: Context) -> Holders:
+    total, rows = await stored.holding(context.db, holdings, _NAMES_SHOWN)
+    return Holders(heading, total, [Saved.from_row(row).client for row in rows])
+
+
+async def _run(arguments: FindArguments, context: Context) -> Result:
+    if arguments.name:
+        return await (client_history if arguments.history else client_card)(arguments.name, context)
+    if arguments.code:
+        return await clients_holding(arguments.code, arguments.edition, context)
+    return await clients_on(arguments.edition, context)
+
+
+FIND_CLIENTS = Tool(
+    "find_clients",
+    "Saved clients: one by name, with findings or history, or those holding a code. "
+    "It is shown with your answer.",
+    FindArguments,
+    _run,
+    shown=True,
+    kind="clients",
+)

@@ -1,0 +1,114 @@
+"""One code in full: its place, what it covers and excludes, its other edition, and its rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tools.base.language import Language
+from tools.kbli.catalogue import Catalogue, Edition, Entry
+from tools.kbli.company import Company, GivenCode
+from tools.kbli.notes import parse_notes
+from tools.menu.tool import Arguments, Context, Result, Tool, label
+from tools.reading.codes import normalise_code
+from tools.reference.knowledge import Knowledge
+from tools.rules.audit import audit
+from tools.rules.findings import Finding
+from tools.rules.licensing import risk_lines
+from tools.rules.restrictions import rule_lines
+
+_ABOUT_EDITIONS = ("retired", "reused_number", "narrowed", "split")
+
+
+class GetCodeArguments(Arguments):
+    code: str
+    edition: Edition | None = None
+
+
+@dataclass(frozen=True)
+class Excluded:
+    text: str
+    see: Sequence[Entry]
+
+
+@dataclass(frozen=True)
+class Detail(Result):
+    entry: Entry
+    parents: Sequence[Entry]
+    children: Sequence[Entry]
+    covers: Sequence[str]
+    excluded: Sequence[Excluded]
+    predecessors: Sequence[Entry]
+    successors: Sequence[Entry]
+    edition_findings: Sequence[Finding]
+    risks: Sequence[str]
+    rules: Sequence[str]
+    query: str = ""
+    """The description that led here, if any, which the team can keep as a precedent."""
+
+    def entries(self) -> list[Entry]:
+        pointed = [entry for excluded in self.excluded for entry in excluded.see]
+        return [self.entry, *self.children, *self.successors, *self.predecessors, *pointed]
+
+    def for_model(self) -> dict[str, Any]:
+        described = {
+            "code": self.entry.code,
+            "edition": self.entry.edition,
+            "title": self.entry.title,
+            "warnings": [finding.message for finding in self.edition_findings],
+            "covers": list(self.covers),
+            "excludes": [
+                f"{excluded.text} -> {' '.join(entry.code for entry in excluded.see)}"
+                for excluded in self.excluded
+            ],
+            "children": [label(entry) for entry in self.children],
+            "was_in_2020": [entry.code for entry in self.predecessors],
+            "becomes_in_2025": [label(entry) for entry in self.successors],
+        }
+        return {key: value for key, value in described.items() if value}
+
+    def recap(self) -> dict[str, Any]:
+        return {"codes": [label(e) for e in (self.entry, *self.children, *self.successors)]}
+
+
+def detail(code: str, edition: Edition | None, knowledge: Knowledge, say: Language) -> Detail:
+    catalogue, facts = knowledge.catalogue, knowledge.facts
+    entry = knowledge.require(normalise_code(code) or code, edition)
+    checked = audit(Company((GivenCode(entry.code, edition=edition),)), knowledge, say)
+    # A 2020 code with a single heir is under that heir's rules.
+    line = checked.lines[0]
+    return Detail(
+        entry,
+        catalogue.parents(entry),
+        catalogue.children(entry),
+        parse_notes(entry.description).covers,
+        exclusions(entry, catalogue),
+        catalogue.predecessors(entry.code) if entry.edition == 2025 else [],
+        line.successors,
+        [finding for finding in checked.findings if finding.kind in _ABOUT_EDITIONS],
+        risk_lines(line.sole_heir.code, None, facts, say) if line.sole_heir else [],
+        rule_lines(line, facts, say),
+    )
+
+
+def exclusions(entry: Entry, catalogue: Catalogue) -> list[Excluded]:
+    """Its own and, for a five-digit code, its class's, which bind it too."""
+    sources = [entry, *catalogue.parents(entry)[-1:]] if entry.is_leaf else [entry]
+    found: dict[str, Excluded] = {}
+    for source in sources:
+        for exclusion in parse_notes(source.description).exclusions:
+            see = [e for code in exclusion.see if (e := catalogue.get(code, entry.edition))]
+            if entry not in see:
+                found.setdefault(exclusion.text.lower(), Excluded(exclusion.text, see))
+    return list(found.values())
+
+
+async def _run(arguments: GetCodeArguments, context: Context) -> Detail:
+    return detail(arguments.code, arguments.edition, context.knowledge, context.say)
+
+
+GET_CODE = Tool(
+    "get_code",
+    "Full official text of one code at any level: covers, excludes, children, other edition.",
+    GetCodeArguments,
+    _run,
+)

@@ -1,0 +1,164 @@
+"""Candidates for a described activity, each with the official sentence that matched."""
+
+import asyncio
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import starmap
+from typing import Any
+
+from pydantic import Field
+
+from tools.base.language import Language, UserError
+from tools.base.text import shorten
+from tools.kbli.catalogue import Edition, Entry
+from tools.kbli.company import GivenCode
+from tools.menu.tool import Arguments, Context, Result, Tool
+from tools.reference.knowledge import Knowledge
+from tools.rules.audit import cautions
+from tools.rules.findings import Finding
+from tools.search.engine import Activity, Hit, Precedent
+
+CANDIDATES = 15
+# A hit that scores this share of the best one is a real rival to it.
+_RIVAL = 0.85
+_LEADERS, _LEADER_TEXT, _FOLLOWER_TEXT = 4, 280, 100
+
+
+class SearchArguments(Arguments):
+    query: str = Field(min_length=1, max_length=8_000)
+    edition: Edition = 2025
+
+
+@dataclass(frozen=True)
+class Candidate:
+    entry: Entry
+    evidence: str
+    precedent: Precedent | None
+
+    def for_model(self) -> dict[str, Any]:
+        described = {"code": self.entry.code, "title": self.entry.title, "text": self.evidence}
+        if self.entry.edition == 2020:
+            described["edition"] = "2020"
+        if self.precedent:
+            described["team_chose_it_for"] = self.precedent.description
+        return described
+
+
+@dataclass(frozen=True)
+class Group:
+    activity: str
+    candidates: Sequence[Candidate]
+
+
+@dataclass(frozen=True)
+class Candidates(Result):
+    groups: Sequence[Group]
+    question: str | None = None
+    findings: Sequence[Finding] = ()
+
+    def entries(self) -> list[Entry]:
+        return [candidate.entry for group in self.groups for candidate in group.candidates]
+
+    def for_model(self) -> dict[str, Any]:
+        lists = [[candidate.for_model() for candidate in g.candidates] for g in self.groups]
+        if len(lists) <= 1:
+            return {"candidates": lists[0] if lists else []}
+        return {
+            "activities": [
+                {"activity": shorten(group.activity, 80), "candidates": candidates}
+                for group, candidates in zip(self.groups, lists, strict=True)
+            ]
+        }
+
+    def tapered(self) -> "Candidates":
+        """Spends the text on the leaders, where the right code nearly always is."""
+
+        def clipped(rank: int, candidate: Candidate) -> Candidate:
+            longest = _LEADER_TEXT if rank < _LEADERS else _FOLLOWER_TEXT
+            return replace(candidate, evidence=shorten(candidate.evidence, longest))
+
+        return Candidates(
+            [Group(g.activity, [*starmap(clipped, enumerate(g.candidates))]) for g in self.groups]
+        )
+
+    def recap(self) -> dict[str, Any]:
+        top = [Group(group.activity, group.candidates[:5]) for group in self.groups]
+        return Result.recap(Candidates(top)) | {"question": self.question}
+
+
+def search(query: str, edition: Edition, knowledge: Knowledge, say: Language) -> Candidates:
+    if edition == 2020 and not knowledge.catalogue.official:
+        raise UserError("KBLI 2020 is not loaded.", "KBLI 2020 belum dimuat.")
+    hits = knowledge.search.find(query, CANDIDATES, edition)
+    return _candidates([Activity(query, hits)] if hits else [], knowledge, say)
+
+
+def search_message(message: str, knowledge: Knowledge, say: Language) -> Candidates:
+    """Each activity in the message gets candidates of its own."""
+    return _candidates(knowledge.search.activities(message, CANDIDATES), knowledge, say)
+
+
+def with_cautions(found: Candidates, context: Context) -> Candidates:
+    """For showing to people: what the rules say about each activity's best candidate."""
+    best = dict.fromkeys(group.candidates[0].entry for group in found.groups)
+    codes = [GivenCode(entry.code, edition=entry.edition) for entry in best]
+    findings = cautions(codes, context.profile, context.knowledge, context.say)
+    return replace(found, findings=findings)
+
+
+def deciding_question(entries: Sequence[Entry], knowledge: Knowledge, say: Language) -> str | None:
+    """The one question that chooses among these codes, when their kinds of activity differ."""
+    glossary = knowledge.catalogue.glossary
+    kinds = {glossary[e.code].kind for e in entries if e.edition == 2025 and e.code in glossary}
+    sells = kinds & {"wholesales", "retails"}
+    if sells and kinds & {"makes", "grows", "extracts"}:
+        return say(
+            "Does the company produce the goods itself, or buy and resell them?",
+            "Apakah perusahaan memproduksi barangnya sendiri, atau membeli lalu menjualnya?",
+        )
+    if len(sells) == 2:
+        return say(
+            "Does it sell to businesses (wholesale) or to consumers (retail)?",
+            "Apakah menjual kepada pelaku usaha (grosir) atau kepada konsumen (eceran)?",
+        )
+    if sells and kinds & {"rents", "repairs"}:
+        return say(
+            "Does it sell the goods, or rent them out or repair them?",
+            "Apakah menjual barangnya, atau menyewakan atau memperbaikinya?",
+        )
+    if "brokers" in kinds and len(kinds) > 1:
+        return say(
+            "Does it do this itself, or bring others together for a fee?",
+            "Apakah melakukannya sendiri, atau menjadi perantara dengan imbalan?",
+        )
+    return None
+
+
+def _candidates(activities: Sequence[Activity], knowledge: Knowledge, say: Language) -> Candidates:
+    def candidate(hit: Hit, query: str) -> Candidate:
+        return Candidate(hit.entry, knowledge.search.evidence(hit.entry, query), hit.precedent)
+
+    groups = [Group(a.text, [candidate(hit, a.text) for hit in a.hits]) for a in activities]
+    rivals = (
+        [hit.entry for hit in a.hits[:3] if hit.score >= _RIVAL * a.hits[0].score]
+        for a in activities
+    )
+    questions = (deciding_question(entries, knowledge, say) for entries in rivals)
+    return Candidates(groups, next(filter(None, questions), None))
+
+
+async def _run(arguments: SearchArguments, context: Context) -> Candidates:
+    # The query can become a heading, where a number from the model's memory must not appear.
+    words = re.sub(r"\d[\d. -]{2,}\d", " ", unicodedata.normalize("NFKC", arguments.query)).strip()
+    return await asyncio.to_thread(search, words, arguments.edition, context.knowledge, context.say)
+
+
+SEARCH_CODES = Tool(
+    "search_codes",
+    "Candidates for one activity. Say what is done, to what, and for whom.",
+    SearchArguments,
+    _run,
+    result_limit=6_000,
+)

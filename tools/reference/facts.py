@@ -1,0 +1,159 @@
+"""Regulatory facts as data. Each carries its basis and date, and an operator can replace them."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Literal, Self, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from tools.base.language import Language, UserError
+from tools.kbli.company import Scale
+from tools.reading.places import provinces_in
+
+TableKind = Literal["risk_levels", "restrictions", "rules"]
+RiskLevel = Literal["R", "MR", "MT", "T"]
+RuleName = Literal[
+    "editions", "wholesale_retail", "supporting_codes", "licences",
+    "scale_unavailable", "investment_per_unit", "paid_up_capital",
+]  # fmt: skip
+Code = Annotated[str, Field(pattern=r"^\d{5}$")]
+
+_DATA = Path(__file__).parent / "data"
+_SHIPPED_AS_OF = date(2026, 9, 30)
+_SHIPPED_SOURCES: dict[TableKind, str] = {
+    "risk_levels": "OSS portal, transcribed from letsgobjones/legal-navigator-data",
+    "restrictions": "Perpres 10/2021 jo. 49/2021 and others, transcribed from Bali-Zero/Teman2",
+    "rules": "the regulations named in each row",
+}
+
+
+class _Row(BaseModel):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
+
+
+class RiskRow(_Row):
+    code: Code
+    scope: str = ""
+    mikro: RiskLevel | None = None
+    kecil: RiskLevel | None = None
+    menengah: RiskLevel | None = None
+    besar: RiskLevel | None = None
+
+    @property
+    def levels(self) -> dict[Scale, RiskLevel | None]:
+        return {
+            "micro": self.mikro,
+            "small": self.kecil,
+            "medium": self.menengah,
+            "large": self.besar,
+        }
+
+
+class Sourced(_Row):
+    basis: str
+    as_of: date
+    confidence: Literal["high", "medium"]
+
+    def cite(self, say: Language) -> str:
+        unsure = say(", secondary sources only", ", hanya sumber sekunder")
+        dated = say(f"as of {self.as_of}", f"per {self.as_of}")
+        return f"{self.basis} ({dated}{unsure if self.confidence == 'medium' else ''})"
+
+
+class Rule(Sourced):
+    name: RuleName
+    rupiah: int = 0
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        # A cell such as "10" or "2.5" would otherwise pass for rupiah.
+        if self.name in ("investment_per_unit", "paid_up_capital") and self.rupiah < 1_000_000:
+            raise ValueError(f"{self.name} needs its whole amount in rupiah")
+        return self
+
+
+class Restriction(Sourced):
+    code: Code | None = None
+    rule: Literal[
+        "closed", "foreign_cap", "reserved_for_msme", "partnership",
+        "other_requirements", "regional", "single_purpose", "limited_purpose",
+    ]  # fmt: skip
+    extent: Literal["whole", "part"]
+    max_foreign_pct: int | None = Field(default=None, ge=0, le=100)
+    region: str = ""
+    activity_en: str
+    activity_id: str
+    condition_en: str = ""
+    condition_id: str = ""
+    code_2020: str = Field(default="", pattern=r"^\d{5}( \d{5})*$")
+    """The codes that the regulation names, if it predates KBLI 2025."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.rule == "foreign_cap" and self.max_foreign_pct is None:
+            raise ValueError("a foreign_cap row needs max_foreign_pct")
+        if self.rule == "regional" and provinces_in(self.region) != [self.region]:
+            raise ValueError("a regional row needs a province, such as Bali or DKI Jakarta")
+        if self.code is None and self.rule != "closed":
+            raise ValueError("only a closed field may lack a code")
+        return self
+
+
+@dataclass(frozen=True)
+class FactTable:
+    kind: TableKind
+    source: str
+    as_of: date
+    rows: Sequence[Mapping[str, str]]
+
+
+RowType = TypeVar("RowType", bound=_Row)
+
+
+class Facts:
+    def __init__(self, loaded: Iterable[FactTable] = ()) -> None:
+        """Of a shipped and a loaded table, the later date wins; the loaded one on a tie."""
+        shipped = [_shipped(kind) for kind in get_args(TableKind)]
+        by_date = sorted([*shipped, *loaded], key=lambda table: table.as_of)
+        self.tables = {table.kind: table for table in by_date}
+        self.risks: dict[str, list[RiskRow]] = defaultdict(list)
+        for risk in _parse(RiskRow, self.tables["risk_levels"]):
+            self.risks[risk.code].append(risk)
+        self.restrictions: dict[str | None, list[Restriction]] = defaultdict(list)
+        self.restrictions_2020: dict[str, list[Restriction]] = defaultdict(list)
+        for restriction in _parse(Restriction, self.tables["restrictions"]):
+            self.restrictions[restriction.code].append(restriction)
+            for old in restriction.code_2020.split():
+                self.restrictions_2020[old].append(restriction)
+        self.rules = {rule.name: rule for rule in _parse(Rule, self.tables["rules"])}
+        if missing := set(get_args(RuleName)) - set(self.rules):
+            raise UserError(f"The rules table has no row for {', '.join(sorted(missing))}.")
+
+    @property
+    def risk_date(self) -> date:
+        return self.tables["risk_levels"].as_of
+
+
+def _shipped(kind: TableKind) -> FactTable:
+    with (_DATA / f"{kind}.csv").open(encoding="utf-8", newline="") as file:
+        return FactTable(kind, _SHIPPED_SOURCES[kind], _SHIPPED_AS_OF, list(csv.DictReader(file)))
+
+
+def _parse(row_type: type[RowType], table: FactTable) -> list[RowType]:
+    # A misnamed column must not read as "no level" or "no condition".
+    if missing := set(row_type.model_fields) - set(table.rows[0] if table.rows else ()):
+        raise UserError(f"The {table.kind} table needs the columns {', '.join(sorted(missing))}.")
+    rows = []
+    for number, row in enumerate(table.rows, start=1):
+        try:
+            rows.append(row_type.model_validate({k: v for k, v in row.items() if v}))
+        except ValidationError as error:
+            first = error.errors()[0]
+            column = "".join(map(str, first["loc"]))
+            where = f", {column} {row.get(column, '')!r}" if column else ""
+            raise UserError(f"Data row {number} of {table.kind}{where}: {first['msg']}.") from None
+    return rows

@@ -1,0 +1,96 @@
+"""What an audit reports: a line for each given code, and findings about them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from tools.base.language import Language
+from tools.base.text import listed
+from tools.kbli.catalogue import Entry
+from tools.kbli.company import GivenCode
+
+Severity = Literal["blocks", "review", "note"]
+SEVERITIES: tuple[Severity, ...] = ("blocks", "review", "note")
+
+Kind = Literal[
+    "unknown_code", "not_five_digits", "duplicate", "wrong_edition", "title_mismatch",
+    "edition_inferred", "retired", "reused_number", "narrowed", "split",
+    "wholesale_retail", "single_purpose", "limited_purpose",
+    "closed", "foreign_cap", "reserved_for_msme", "partnership", "other_requirements", "regional",
+    "risk", "risk_unknown", "scale_unavailable", "investment",
+    "unrelated", "missing_activity", "fit_unknown", "not_checked", "unclear_input",
+]  # fmt: skip
+
+RISK_NOTES: tuple[Kind, ...] = ("risk", "risk_unknown")
+
+Change = Literal["unchanged", "renumbered", "merged", "split", "reused"]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: Kind
+    severity: Severity
+    codes: tuple[str, ...]
+    message: str
+    action: str = ""
+    basis: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    given: GivenCode
+    entry: Entry | None
+    """None when neither edition has the number."""
+    assumed: bool = False
+    """Both editions have the number and nothing tells which is meant, so it is read as 2025."""
+    change: Change | None = None
+    """What the 2025 edition did to it; only for a five-digit 2020 code."""
+    options: tuple[Entry, ...] = ()
+    """The 2025 codes that it is or may become, the likeliest first if `ranked`."""
+    brokerage: tuple[Entry, ...] = ()
+    """Heirs that only a middleman in this business would need."""
+    ranked: bool = False
+
+    @property
+    def code(self) -> str:
+        return self.given.code
+
+    @property
+    def successors(self) -> tuple[Entry, ...]:
+        return self.options + self.brokerage if self.change else ()
+
+    @property
+    def true_options(self) -> tuple[Entry, ...]:
+        """Without a number that the table links to itself although its meaning changed."""
+        return tuple(o for o in self.options if self.change != "reused" or o.code != self.code)
+
+    @property
+    def sole_heir(self) -> Entry | None:
+        """The 2025 code, when no person has to choose it."""
+        return self.options[0] if len(self.options) == len(self.true_options) == 1 else None
+
+    def name_as(self, heirs: Iterable[str], say: Language) -> str:
+        """How a finding about some of the options names this line."""
+        codes = listed(dict.fromkeys(heirs))
+        if len(self.options) > 1:
+            return f"{self.code} ({say('if it becomes', 'jika menjadi')} {codes})"
+        return self.code if codes == self.code else f"{self.code} (→ {codes})"
+
+
+def change_name(change: Change, say: Language) -> str:
+    indonesian = {
+        "unchanged": "tetap",
+        "renumbered": "ganti nomor",
+        "merged": "digabung",
+        "split": "dipecah",
+        "reused": "nomor dipakai ulang",
+    }
+    return say(change, indonesian[change])
+
+
+def codes_of(lines: Iterable[Line]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(line.code for line in lines))
+
+
+def titled(entry: Entry) -> str:
+    return f"{entry.code} {entry.title}"

@@ -1,0 +1,190 @@
+"""Finds codes for a description of a business, in English or Indonesian."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
+from typing import get_args
+
+import numpy as np
+
+from tools.base.language import Language
+from tools.kbli.catalogue import Catalogue, Edition, Entry
+from tools.search.corpus import Corpus
+from tools.search.evidence import best_clause
+from tools.search.index import Index
+from tools.search.language import language_of
+from tools.search.postings import Vector, best_first
+from tools.search.precedents import Precedent, PrecedentIndex
+from tools.search.query import Query, read_query
+from tools.search.splitting import split
+from tools.search.vocabulary import Vocabulary
+from tools.search.words import Token, tokenize
+
+__all__ = ["Activity", "Hit", "Precedent", "Reading", "Search"]
+
+MOST_ACTIVITIES = 8
+FEWEST_HITS = 4
+WHOLE_MESSAGE_HITS = 3
+
+
+@dataclass(frozen=True)
+class Hit:
+    entry: Entry
+    score: float
+    """Comparable only with the other hits of the same query."""
+    precedent: Precedent | None = None
+
+
+@dataclass(frozen=True)
+class Activity:
+    text: str
+    hits: Sequence[Hit]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A stretch of text, scored against every code of an edition."""
+
+    text: str
+    query: Query
+    index: Index
+    scores: Vector
+    precedents: Mapping[int, Precedent]
+    settled: bool = False
+
+    def hits(self, limit: int) -> list[Hit]:
+        return [self.hit(at) for at in best_first(self.scores, limit)]
+
+    def hit(self, at: int) -> Hit:
+        return Hit(self.index.entries[at], float(self.scores[at]), self.precedents.get(at))
+
+    def shares(self) -> Vector:
+        """Each code's score over the best one's; zero where only a cue or a sibling matched."""
+        roots = self.query.telling_roots or [word.root for word in self.query.words]
+        matched = self.index.mentions(roots) > 0
+        matched[list(self.precedents)] = True
+        return self.scores * matched / (self.scores.max() or 1)
+
+
+class Search:
+    def __init__(self, catalogue: Catalogue) -> None:
+        corpus = Corpus(catalogue)
+        self._catalogue = catalogue
+        self._vocabulary = corpus.vocabulary
+        editions = [edition for edition in get_args(Edition) if catalogue.leaves(edition)]
+        self._indexes = {edition: Index(catalogue, edition, corpus) for edition in editions}
+        self._precedents = PrecedentIndex((), self._indexes[2025], self._vocabulary)
+
+    def with_precedents(self, precedents: Sequence[Precedent]) -> "Search":
+        """Replaces the precedents, and shares everything else."""
+        search = copy.copy(self)
+        search._precedents = PrecedentIndex(precedents, self._indexes[2025], self._vocabulary)
+        return search
+
+    def find(self, query: str, limit: int = 15, edition: Edition = 2025) -> list[Hit]:
+        """Five-digit codes, best first; none when the query describes no business."""
+        if edition not in self._indexes:
+            return []
+        return self._read(query, tokenize(query), edition).hits(limit)
+
+    def rank(self, query: str, entries: Sequence[Entry]) -> list[Hit]:
+        """The 2025 entries that match any of the query's activities, best first."""
+        whole, parts = self.read(query)
+        # Each activity's best code comes level with the others', and the whole breaks the tie.
+        shares = np.max([part.shares() for part in parts or [whole]], axis=0) + whole.shares() / 2
+        rests_on = {at: p for reading in (*parts, whole) for at, p in reading.precedents.items()}
+        places = {entry: whole.index.positions.get(entry.code) for entry in entries}
+        hits = [
+            Hit(entry, float(shares[at]), rests_on.get(at))
+            for entry, at in places.items()
+            if at is not None and shares[at] > 0
+        ]
+        return sorted(hits, key=lambda hit: -hit.score)
+
+    def evidence(self, entry: Entry, query: str) -> str:
+        """The official clause that best supports the match, or else the first."""
+        read, index = _query(query, self._vocabulary), self._indexes[entry.edition]
+        return best_clause(entry, read, self._catalogue, index, self._vocabulary)
+
+    def activities(self, message: str, limit: int = 15) -> list[Activity]:
+        """`limit` counts distinct codes over all the activities, though each gets a few."""
+        whole, parts = self.read(message)
+        if len(parts) < 2:
+            return [Activity(message, hits)] if (hits := whole.hits(limit)) else []
+        parts = _strongest(parts)
+        chosen = [set(best_first(part.scores, FEWEST_HITS)) for part in parts]
+        # If the split was wrong, the right code is among the whole message's best.
+        overall = [
+            (int(np.argmax([part.scores[at] for part in parts])), at)
+            for at in best_first(whole.scores, limit)
+        ]
+        queues = [
+            [(number, at) for at in best_first(part.scores, limit)[FEWEST_HITS:]]
+            for number, part in enumerate(parts)
+        ]
+        queues.append(overall[WHOLE_MESSAGE_HITS:])
+        in_turn = [pick for depth in range(limit) for queue in queues for pick in queue[depth:][:1]]
+        taken = set().union(*chosen)
+        for number, at in overall[:WHOLE_MESSAGE_HITS] + in_turn:
+            if at not in taken and (len(taken) < limit or (number, at) == overall[0]):
+                chosen[number].add(at)
+                taken.add(at)
+        return [
+            Activity(part.text, sorted(map(part.hit, sorted(places)), key=lambda hit: -hit.score))
+            for part, places in zip(parts, chosen, strict=True)
+        ]
+
+    def names_a_trade(self, text: str) -> bool:
+        """False for what only says how or to whom: "wholesale", "to consumers", "yes, online"."""
+        tokens = takewhile(lambda token: token.role != "aside", tokenize(text))
+        return bool(read_query(list(tokens), self._vocabulary).telling_roots and self.find(text, 1))
+
+    def language(self, text: str) -> Language | None:
+        return language_of(text, self._vocabulary)
+
+    # An audit reads its description twice: to rank heirs, and to check the fit.
+    @lru_cache(maxsize=4)  # noqa: B019
+    def read(self, message: str) -> tuple[Reading, list[Reading]]:
+        """The message scored as a whole, and by activity: no parts when nothing matches."""
+        tokens = tokenize(message)
+        whole = self._read(message, tokens)
+        clauses = [] if whole.settled else split(tokens, whole.index, self._vocabulary)
+        if len(clauses) < 2:
+            return whole, [whole] if whole.scores.any() else []
+        parts = []
+        for clause in clauses:
+            own = tokens[clause.start : clause.end]
+            first = next((token for token in own if token.role in ("word", "negation")), own[0])
+            parts.append(self._read(message[first.start : own[-1].end], own, query=clause.query))
+        return whole, parts
+
+    def _read(
+        self,
+        text: str,
+        tokens: Sequence[Token],
+        edition: Edition = 2025,
+        query: Query | None = None,
+    ) -> Reading:
+        index = self._indexes[edition]
+        query = query or read_query(tokens, self._vocabulary)
+        scores = index.scores(query)
+        if edition == 2020:
+            return Reading(text, query, index, scores, {})
+        ruling = self._precedents.weigh_in(tokens, scores)
+        return Reading(text, query, index, ruling.scores, ruling.rests_on, ruling.settled)
+
+
+@lru_cache(maxsize=16)
+def _query(text: str, vocabulary: Vocabulary) -> Query:
+    """Evidence is asked for each of a query's hits in turn."""
+    return read_query(tokenize(text), vocabulary)
+
+
+def _strongest(parts: Sequence[Reading]) -> list[Reading]:
+    """In the order written. Of a long message's parts, those that repeat another go first."""
+    by_strength = sorted(range(len(parts)), key=lambda number: -parts[number].scores.max())
+    leaders = {int(parts[number].scores.argmax()): number for number in reversed(by_strength)}
+    kept = [number for number in by_strength if number in leaders.values()][:MOST_ACTIVITIES]
+    return [parts[number] for number in sorted(kept)]

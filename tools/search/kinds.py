@@ -1,0 +1,37 @@
+"""Favours the codes whose kind of activity a query names: make, sell, rent, repair or broker."""
+
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+import numpy as np
+
+from tools.kbli.catalogue import Entry
+from tools.kbli.glossary import Kind
+from tools.search.postings import Vector
+
+CUED = 0.8
+"""What a full cue adds to the score of its kind's codes, as a share."""
+SERVICE = 0.3
+"""Services keep part of any cue: "bikin aplikasi" is no manufacturing, "toko kopi" no retail."""
+UNCUED = {"wholesales": -0.3, "brokers": -0.3, "retails": -0.1}
+"""Whoever trades or brokers nearly always says so."""
+SELLS = {"retails": 0.8, "wholesales": 0.6}
+"""With the customer unstated, a seller is more often a retailer."""
+SELLS_MEALS = 0.3
+
+
+class Kinds:
+    def __init__(self, kinds: Sequence[str], entries: Sequence[Entry]) -> None:
+        self._cued = {kind: (np.array(kinds) == kind) * 1.0 for kind in get_args(Kind)}
+        eateries = np.array([entry.code.startswith("56") for entry in entries])
+        sellers = np.array([SELLS.get(kind, 0.0) for kind in kinds])
+        self._cued["sells"] = sellers + SELLS_MEALS * eateries
+        self._uncued = np.array([UNCUED.get(kind, 0.0) for kind in kinds])
+
+    def factors(self, cues: Mapping[str, float]) -> Vector:
+        cued = np.zeros(len(self._uncued))
+        for kind, strength in cues.items():
+            cued += strength * self._cued[kind]
+        cued = np.where(cued > 0, cued, cued + self._uncued)
+        cued += SERVICE * max([0, *cues.values()]) * self._cued["serves"]
+        return 1 + CUED * np.clip(cued, -1, 1)
