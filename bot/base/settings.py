@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     kbli_allow_guests: bool = False
     kbli_allow_external: bool = False
     kbli_language: Language = Language.EN
+    kbli_alert_channel: str | None = None
 
     openai_api_key: SecretStr | None = None
     openai_base_url: str | None = None
