@@ -15,6 +15,7 @@ import aiohttp
 from aiohttp import web
 
 from tests.fakes.slack_api import SlackApi
+from tests.fakes.slack_blocks import walk
 
 ACK_SECONDS = 3
 
@@ -74,13 +75,34 @@ class FakeSlack(SlackApi):
     async def click(self, message, label, user="U1"):
         """Never sent again. Returns whether it was acked."""
         button = next(b for b in message.buttons if b["text"]["text"] == label)
+        return await self._act(message, button, user)
+
+    async def choose(self, message, *labels, user="U1", menu=None):
+        """Picks options by label or value, in the given menu or the first that has them all."""
+        for element in [menu] if menu else message.menus:
+            options = {k: o for o in element["options"] for k in (o["value"], o["text"]["text"])}
+            if all(label in options for label in labels):
+                picked = [options[label] for label in labels]
+                if element["type"] == "multi_static_select":
+                    return await self._act(message, element, user, selected_options=picked)
+                (option,) = picked
+                return await self._act(message, element, user, selected_option=option)
+        raise LookupError(f"No menu offers {labels}")
+
+    async def _act(self, message, element, user, **selected):
+        def holds(block):
+            parts = [block.get("accessory"), block.get("element"), *block.get("elements", [])]
+            return any(part is element for part in parts)
+
+        block = next(filter(holds, walk(message.blocks)), {})
+        sent = {key: part for key, part in element.items() if key != "options"} | selected
         return await self._interact(
             "block_actions",
             user,
             channel={"id": message.channel},
             container={"channel_id": message.channel, "message_ts": message.ts},
             message=message.as_json(),
-            actions=[button | {"block_id": "b", "action_ts": self.next_ts()}],
+            actions=[sent | {"block_id": block.get("block_id", "b"), "action_ts": self.next_ts()}],
         )
 
     async def submit_view(self, view, typed, user="U1"):

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from tests.fakes import slack_blocks
 from tests.fakes.loopback import Loopback
-from tests.fakes.slack_blocks import block_error, hazards, text_objects, walk
+from tests.fakes.slack_blocks import NEW_BLOCK_TYPES, block_error, hazards, of_type
 
 RATE_LIMITED, SERVER_ERROR = "429", "500"
 HANG_UP_BEFORE, HANG_UP_AFTER = "hang up before acting", "hang up after acting"
@@ -45,11 +46,20 @@ class Message:
 
     @property
     def content(self):
-        return "\n".join(n["text"] for n in text_objects(self.blocks) if n["type"] == "mrkdwn")
+        return "\n".join(slack_blocks.lines(self.blocks))
+
+    @property
+    def visible(self):
+        """The content before anything is unfolded."""
+        return "\n".join(slack_blocks.lines(self.blocks, unfolded=False))
+
+    @property
+    def menus(self):
+        return of_type(self.blocks, *slack_blocks.MENU_TYPES)
 
     @property
     def buttons(self):
-        return [node for node in walk(self.blocks) if node.get("type") == "button"]
+        return slack_blocks.buttons(self.blocks)
 
     def as_json(self, with_metadata=False):
         shown = {"type": "message", "ts": self.ts, "thread_ts": self.thread_ts, "user": self.user}
@@ -74,6 +84,7 @@ class SlackApi(Loopback):
         self.threads = defaultdict(list)
         self.calls = Counter()
         self.ephemerals, self.uploads, self.homes, self.modals, self.mentions = [], [], [], [], []
+        self.refuses_new_blocks = False
         self.fault_source = lambda method: None
         self._faults = defaultdict(deque)
         self._users, self._channels, self._files, self._by_ts = {}, {}, {}, {}
@@ -146,6 +157,8 @@ class SlackApi(Loopback):
         return web.json_response(body, headers={"x-oauth-scopes": ",".join(self.scopes)})
 
     def _check(self, blocks, text, most_blocks=50):
+        if self.refuses_new_blocks and of_type(blocks, *NEW_BLOCK_TYPES):
+            raise SlackError("invalid_blocks")
         error = "msg_too_long" if len(text) > 4_000 else block_error(blocks, most_blocks)
         if error := error or (None if blocks or text else "no_text"):
             self.violations.append(error)
