@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from bot.cli.session import read_file, session
 from bot.routes.commands.lists import read_list
 from bot.routes.review import Stated, audit_document
+from bot.views.wording import word
 from tools.base.language import Language, UserError
 from tools.base.text import shorten
 from tools.documents.reader import read_upload
@@ -40,15 +41,14 @@ async def audit(
     stated = Stated(EDITIONS.get(year or ""), profile)
     audits = [audit_company(stated.apply(company), knowledge, say)] if company else []
     for file in files:
-        document = read_upload(read_file(file), knowledge.catalogue, say)
+        document = read_upload(read_file(file), knowledge.catalogue)
+        doubts = [word(doubt, say) for doubt in document.doubts]
         if not document.companies:
-            raise UserError(
-                " ".join([f"No KBLI codes were found in {file.name}.", *document.doubts[:2]])
-            )
+            raise UserError(" ".join([f"No KBLI codes were found in {file.name}.", *doubts[:2]]))
         unread = (row for row in document.rows if row.use in ("skipped", "description"))
         for line in (
-            *document.doubts,
-            *(f"Row {r.number}: {r.remark or 'no code'}" for r in unread),
+            *doubts,
+            *(f"Row {r.number}: {word(r.remark, say) if r.remark else 'no code'}" for r in unread),
         ):
             print(f"{file.name}: {line}", file=sys.stderr)
         audits += audit_document(document, stated, knowledge, say)

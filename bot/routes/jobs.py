@@ -11,6 +11,7 @@ from bot.views import exports
 from bot.views.audits import audit_view, portfolio_view, workbook_line
 from bot.views.blocks import bold, context, escape, section
 from bot.views.page import Page
+from bot.views.wording import word
 from bot.views.workbook import workbook
 from tools.base.language import Language, UserError
 from tools.base.text import listed, shorten
@@ -44,7 +45,7 @@ class Job:
         return Page(self.knowledge, self.say)
 
     def documents(self) -> list[Document]:
-        return [read_upload(each, self.knowledge.catalogue, self.say) for each in self.uploads]
+        return [read_upload(each, self.knowledge.catalogue) for each in self.uploads]
 
     def audit(self, document: Document) -> list[Audit]:
         return audit_document(document, self.stated, self.knowledge, self.say)
@@ -115,7 +116,7 @@ def client_changes(job: Job, name: str) -> tuple[list[Change], list[str]]:
     """The changes that would import each company, and what was doubtful or left out."""
     documents = job.documents()
     changes: list[Change] = []
-    remarks = [doubt for document in documents for doubt in document.doubts]
+    remarks = [word(doubt, job.say) for document in documents for doubt in document.doubts]
     for document in documents:
         for company in document.companies:
             only = len(document.companies) == 1
@@ -128,7 +129,7 @@ def client_changes(job: Job, name: str) -> tuple[list[Change], list[str]]:
                 )
         remarks += [
             f"{job.say('Row', 'Baris')} {row.number}: "
-            f"{row.remark or job.say('no code', 'tanpa kode')}"
+            f"{word(row.remark, job.say) if row.remark else job.say('no code', 'tanpa kode')}"
             for row in document.rows
             if row.use in ("skipped", "description")
         ]
@@ -195,7 +196,9 @@ def _classified(documents: Sequence[Document], job: Job) -> Rendered:
     described = [row.description for d in documents for row in d.rows if row.description]
     if not described:
         names = shorten(", ".join(document.name for document in documents), 120)
-        doubts = " ".join(doubt for document in documents for doubt in document.doubts[:2])
+        doubts = " ".join(
+            word(doubt, say) for document in documents for doubt in document.doubts[:2]
+        )
         raise UserError(
             f"I found no KBLI codes or business descriptions in {names}. {doubts}".strip(),
             f"Tidak ada kode KBLI atau uraian usaha di {names}. {doubts}".strip(),
@@ -254,11 +257,11 @@ def _account(documents: Sequence[Document], job: Job) -> list[Block]:
         counts = ", ".join(f"{count:,} {labels[use]}" for use, count in uses.items())
         lines.append(f"{escape(shorten(document.name, 80))}, {say('rows', 'baris')}: {counts}.")
         skipped = [
-            f"{say('Row', 'Baris')} {row.number}: {row.remark}"
+            f"{say('Row', 'Baris')} {row.number}: {word(row.remark, say)}"
             for row in document.rows
-            if row.use == "skipped"
+            if row.use == "skipped" and row.remark
         ]
-        doubts = [*document.doubts, *skipped]
+        doubts = [*(word(doubt, say) for doubt in document.doubts), *skipped]
         lines += [f"⚠️ {escape(doubt)}" for doubt in doubts[:_DOUBTS_SHOWN]]
         lines.append(job.page.more(len(doubts) - _DOUBTS_SHOWN))
     return context(*lines)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.base.process import counted
 from bot.views.exports import line_cells, line_header
+from bot.views.wording import word
 from bot.views.workbook import Sheet
 from tools.base.language import Language
 from tools.documents.document import Document, Row
@@ -35,7 +36,7 @@ def audit_document(
     doubts: dict[int, list[Finding]] = {}
     for row in document.rows:
         if row.remark and row.company is not None:
-            message = f"{say('Row', 'Baris')} {row.number}: {row.remark}"
+            message = f"{say('Row', 'Baris')} {row.number}: {word(row.remark, say)}"
             action = say("Check the file.", "Periksa berkasnya.")
             finding = Finding("unclear_input", "review", row.codes, message, action, document.name)
             doubts.setdefault(row.company, []).append(finding)
@@ -133,4 +134,4 @@ def _use(row: Row, say: Language) -> str:
         "skipped": "dilewati",
     }
     use = say(row.use, indonesian[row.use])
-    return f"{use}: {row.remark}" if row.remark else use
+    return f"{use}: {word(row.remark, say)}" if row.remark else use

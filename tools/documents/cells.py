@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tools.base.language import Language
+from tools.base.remarks import Remark
 from tools.base.text import shorten
 from tools.kbli.catalogue import Catalogue
 from tools.kbli.company import GivenCode
@@ -24,12 +24,11 @@ _HIGHER_LEVELS = re.compile(r"(?:^|[,;\n] ?)(\d{2,4})(?=$|[,;\n]| - )")
 @dataclass(frozen=True, slots=True)
 class Reading:
     codes: tuple[GivenCode, ...]
-    doubt: str = ""
+    doubt: Remark | None = None
 
 
 class CellReader:
-    def __init__(self, catalogue: Catalogue, say: Language) -> None:
-        self.say = say
+    def __init__(self, catalogue: Catalogue) -> None:
         self.titles: dict[str, list[str]] = {}
         """The titles of every known five-digit code, in either edition."""
         self._catalogue = catalogue
@@ -76,15 +75,12 @@ class CellReader:
             codes += [GivenCode(code) for code in higher if code not in EDITIONS]
         left_out = set(re.findall(r"\w*\d{4}\w*", text.replace("KBLI", " "))) - EDITIONS.keys()
         left_out -= {given.code for given in codes}
-        doubt = ""
+        doubt = None
         if both:
-            doubt = self.say(
-                f"{both[0]} was read as 0{both[0]}, but it is also a four-digit class",
-                f"{both[0]} dibaca sebagai 0{both[0]}, tetapi juga merupakan subgolongan",
-            )
+            doubt = Remark("files.lost_zero", number=both[0])
         elif left_out or (not codes and words_of(text)):
             shown = shorten(", ".join(sorted(left_out)) if codes else " ".join(cell.split()), 40)
-            doubt = self.say(f'"{shown}" was not read as a code', f'"{shown}" bukan kode')
+            doubt = Remark("files.not_a_code", text=shown)
         return Reading(tuple(codes), doubt)
 
     def _lost_zero(self, number: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress, pairwise, zip_longest
 
+from tools.base.remarks import Remark
 from tools.base.text import shorten
 from tools.documents.cells import LIKE_A_CODE, CellReader
 from tools.documents.document import Line
@@ -185,15 +186,8 @@ def _find_code_columns(columns: list[Column], cells: CellReader, draft: Draft) -
 
 def _doubt_about_codes(column: Column, example: tuple[str, Line], draft: Draft) -> None:
     shown = f"{column.label} ({shorten(example[0], 30)})"
-    english, indonesian = (
-        ("was", "dibaca") if column.kind == "code" else ("was not", "tidak dibaca")
-    )
-    doubt = draft.say(
-        f"column {shown} could hold codes or other numbers, such as postcodes, and {english} "
-        'read as codes; the header "KBLI" or "Kode Pos" would settle it',
-        f"kolom {shown} bisa berisi kode atau angka lain, misalnya kode pos, dan {indonesian} "
-        'sebagai kode; beri judul kolom "KBLI" atau "Kode Pos"',
-    )
+    kind = "files.read_as_codes" if column.kind == "code" else "files.not_read_as_codes"
+    doubt = Remark(kind, column=shown)
     draft.doubt(doubt, example[1])
     column.doubted = True
 
@@ -203,22 +197,17 @@ def _doubt_about_names(
 ) -> None:
     """Bare words beside codes could name clients, which decides what is audited together."""
     if column.kind == "client" and column.share(has_legal_form) < 0.5 and not _of("form", columns):
-        english, indonesian = "was", "dibaca"
+        kind = "files.read_as_names"
     elif (
         column.kind in (None, "title")
         and _of("code", columns)
         and not any(other.kind == "client" or other.share(has_legal_form) for other in columns)
         and not _holds_titles(column, columns, cells)
     ):
-        english, indonesian = "was not", "tidak dibaca"
+        kind = "files.not_read_as_names"
     else:
         return
-    doubt = draft.say(
-        f"column {column.label} {english} read as the clients' names; "
-        'the header "Client", "Title" or "Description" would settle it',
-        f"kolom {column.label} {indonesian} sebagai nama klien; "
-        'beri judul kolom "Klien", "Judul", atau "Deskripsi"',
-    )
+    doubt = Remark(kind, column=column.label)
     draft.doubt(doubt, column.sample[0][1])
 
 

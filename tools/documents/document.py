@@ -1,8 +1,11 @@
 """What a file turned out to hold, whatever its format."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal
 
+from tools.base.remarks import Remark
 from tools.kbli.company import Company
 
 MAX_BYTES = 20_000_000
@@ -48,10 +51,14 @@ class Row:
     """An index into `Document.companies`."""
     codes: tuple[str, ...] = ()
     description: str = ""
-    remark: str = ""
+    remark: Remark | None = None
     """Why the row was skipped, or what is doubtful about it."""
     client: str = ""
     """Named even when the client has no codes, and so is no company."""
+
+    @property
+    def place(self) -> Remark:
+        return place_of(self.sheet, self.number)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,5 +67,20 @@ class Document:
     companies: tuple[Company, ...]
     """Each has at least one code."""
     rows: tuple[Row, ...]
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Remark, ...] = ()
     """What was ambiguous or left out, one line each, for the person who sent the file."""
+
+
+def place_of(sheet: str, number: int) -> Remark:
+    if sheet.startswith("p. ") and sheet[3:].isdigit():
+        return Remark("files.page", page=sheet[3:])
+    return Remark("files.sheet_row" if sheet else "files.row", sheet=sheet, row=number)
+
+
+def about(subject: str | Remark, remark: Remark) -> Remark:
+    return Remark("general.about", subject=subject, remark=remark) if subject else remark
+
+
+def joined(remarks: Iterable[Remark | None]) -> Remark | None:
+    every = list(dict.fromkeys(filter(None, remarks)))[:5]
+    return reduce(lambda a, b: Remark("files.both", first=a, second=b), every) if every else None

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
-from tools.base.language import Language
+from tools.base.remarks import Remark
 from tools.base.text import shorten
-from tools.documents.document import Document, Line, Row
+from tools.documents.document import Document, Line, Row, about, place_of
 from tools.documents.ownership import MENTION, split_status
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.reading.names import name_key
@@ -25,27 +25,26 @@ class _Client:
 
 
 class Draft:
-    def __init__(self, say: Language) -> None:
-        self.say = say
+    def __init__(self) -> None:
         self._rows: list[Row] = []
         self._clients: dict[str, _Client] = {}
         self._with_codes: list[_Client] = []
-        self._doubts: dict[str, None] = {}
+        self._doubts: dict[Remark, None] = {}
         self._presumed: dict[str, bool] = {}
         self._mentions: dict[str, str] = {}
 
-    def doubt(self, text: str, line: Line | None = None, first: bool = False) -> None:
+    def doubt(self, remark: Remark, line: Line | None = None, first: bool = False) -> None:
         """One that comes first cannot be crowded out."""
-        if line:
-            place = self.say(f"row {line.number}", f"baris {line.number}")
-            text = f"{line.sheet}, {place}: {text}" if line.sheet else f"{place.title()}: {text}"
-        self._doubts[f"{text}."] = None
+        remark = about(place_of(line.sheet, line.number) if line else "", remark)
+        self._doubts[remark] = None
         if first:
-            self._doubts = {f"{text}.": None} | self._doubts
+            self._doubts = {remark: None} | self._doubts
 
-    def pass_over(self, line: Line, use: Literal["heading", "skipped"], remark: str = "") -> None:
+    def pass_over(
+        self, line: Line, use: Literal["heading", "skipped"], remark: Remark | None = None
+    ) -> None:
         if use == "skipped" and not remark:
-            remark = self.say("no code in this row", "tidak ada kode di baris ini")
+            remark = Remark("files.no_code")
         self._rows.append(Row(line.sheet, line.number, line.cells, use, remark=remark))
 
     def describe(self, name: str, profile: Profile, business: str = "") -> None:
@@ -65,7 +64,12 @@ class Draft:
             self._mentions[_key(name)] = shorten(" ".join(text.split()), 60)
 
     def add(
-        self, line: Line, name: str, codes: list[GivenCode], description: str = "", doubt: str = ""
+        self,
+        line: Line,
+        name: str,
+        codes: list[GivenCode],
+        description: str = "",
+        doubt: Remark | None = None,
     ) -> None:
         if doubt:
             self.doubt(doubt, line)
@@ -99,10 +103,10 @@ class Draft:
         without_codes = [c.name for c in self._clients.values() if c.name and not c.codes]
         if without_codes and companies:
             names = shorten(", ".join(without_codes), 200)
-            self.doubt(self.say(f"No codes for {names}", f"Tidak ada kode untuk {names}"))
+            self.doubt(Remark("files.without_codes", names=names))
         doubts = [*list(self._doubts)[: MAX_DOUBTS // 2], *about_rows][:MAX_DOUBTS]
         if (more := len(self._doubts) + len(about_rows) - len(doubts)) > 0:
-            doubts.append(self.say(f"And {more} more doubts.", f"Dan {more} keraguan lain."))
+            doubts.append(Remark("files.more_doubts", count=more))
         rows = (
             replace(row, company=self._client(row.client).index)
             if row.use == "description" and companies
@@ -116,18 +120,10 @@ class Draft:
         for company in companies if self._mentions else ():
             text = self._mentions.get(_key(company.name or ""))
             if text and company.profile.foreign_owned is None:
-                unsettled.setdefault(text, []).append(
-                    company.name or self.say("the list", "daftar")
-                )
+                unsettled.setdefault(text, []).append(company.name or "")
         for text, names in unsettled.items():
             whom = shorten(", ".join(names), 100)
-            self.doubt(
-                self.say(
-                    f'"{text}" was not taken as the PMA status of {whom}; '
-                    'a "PMA/PMDN" column would settle it',
-                    f'"{text}" tidak dipakai sebagai status PMA {whom}; tambahkan kolom "PMA/PMDN"',
-                )
-            )
+            self.doubt(Remark("files.mention", text=text, whom=whom or Remark("files.the_list")))
 
     def _client(self, written: str) -> _Client:
         name, foreign_owned = split_status(written)
@@ -143,17 +139,10 @@ class Draft:
         owned = {profile.foreign_owned for profile in client.profiles} - {None}
         owned = owned or {self._presumed.get(_key(client.name))}
         scales = {profile.scale for profile in client.profiles} - {None}
-        for values, subject in (
-            (owned, self.say("PMA status", "status PMA")),
-            (scales, self.say("scale", "skala usaha")),
-        ):
+        for values, kind in ((owned, "files.two_statuses"), (scales, "files.two_scales")):
             if len(values) > 1:
                 values.clear()
-                problem = self.say(
-                    f"More than one {subject} is given, so none was used",
-                    f"Ada lebih dari satu {subject}, jadi tidak ada yang dipakai",
-                )
-                self.doubt(f"{client.name}: {problem}" if client.name else problem)
+                self.doubt(about(client.name, Remark(kind)))
         # Part of a description would make codes look unrelated, so one too long is not used.
         business = "; ".join(client.descriptions)
         profile = Profile(

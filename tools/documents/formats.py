@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Literal
 
+from tools.base.remarks import Problem
 from tools.documents.document import (
     MAX_BYTES,
     MAX_CELLS,
@@ -23,7 +24,6 @@ from tools.documents.document import (
 )
 from tools.documents.headers import header_kind, is_header, is_label
 from tools.documents.notarial import is_pasal_3
-from tools.documents.refusals import Cause, Refused
 
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyphei", re.S)
 _DOCUMENT = re.compile(rb"\s*%PDF-|PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf")
@@ -51,9 +51,9 @@ def open_upload(upload: Upload) -> Content:
     """The first bytes decide the format, as files are often misnamed."""
     data = upload.data
     if len(data) > MAX_BYTES:
-        raise Refused(Cause.BYTES)
+        raise Problem("files.too_many_bytes", limit=MAX_BYTES // 10**6)
     if _IMAGE.match(data):
-        raise Refused(Cause.IMAGE)
+        raise Problem("files.image")
     try:
         if b"%PDF-" in data[:1024]:
             return _pdf(data)
@@ -61,11 +61,11 @@ def open_upload(upload: Upload) -> Content:
             return _zipped(data)
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             return _old_office(data)
-    except Refused:
+    except Problem:
         raise
     except Exception as error:  # Each parser has its own errors for damaged bytes.
         locked = "password" in f"{error!r}".lower()
-        raise Refused(Cause.ENCRYPTED if locked else Cause.CORRUPT) from error
+        raise Problem("files.encrypted" if locked else "files.corrupt") from error
     return _text(data, PurePath(upload.name).suffix.lower())
 
 
@@ -78,9 +78,9 @@ def _lines(sheet: str, rows: Iterable[Sequence[object]], first: int = 1) -> list
 def _within_limit(lines: list[Line]) -> list[Line]:
     """An early stop; the exact count, without headings, is known only after reading."""
     if len(lines) > MAX_ROWS * 1.2:
-        raise Refused(Cause.ROWS)
+        raise Problem("files.too_many_rows", limit=MAX_ROWS)
     if len(lines) * max((len(line.cells) for line in lines), default=0) > MAX_CELLS:
-        raise Refused(Cause.CELLS)
+        raise Problem("files.too_many_cells", limit=MAX_CELLS)
     return lines
 
 
@@ -93,7 +93,7 @@ def _cell(value: object) -> str:
 def _zipped(data: bytes) -> Content:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise Refused(Cause.UNPACKED)
+        raise Problem("files.too_many_unpacked", limit=MAX_UNPACKED_BYTES // 10**6)
     names = archive.namelist()
     if any(name.startswith("word/") for name in names):
         return _docx(data)
@@ -101,13 +101,13 @@ def _zipped(data: bytes) -> Content:
         area = max(_xlsx_area(archive.read(name)) for name in names if name.startswith("xl/work"))
     elif "mimetype" in names and b"spreadsheet" in archive.read("mimetype"):
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
-            raise Refused(Cause.ENCRYPTED)
+            raise Problem("files.encrypted")
         area = _ods_area(archive.read("content.xml"))
     else:
-        raise Refused(Cause.UNSUPPORTED)
+        raise Problem("files.unsupported")
     # Calamine allocates the whole rectangle, so one far cell in a tiny file would take gigabytes.
     if area > MAX_CELLS:
-        raise Refused(Cause.CELLS)
+        raise Problem("files.too_many_cells", limit=MAX_CELLS)
     return _workbook(data)
 
 
@@ -136,9 +136,9 @@ def _ods_area(xml: bytes) -> int:
 
 def _old_office(data: bytes) -> Content:
     if "EncryptedPackage".encode("utf-16-le") in data:
-        raise Refused(Cause.ENCRYPTED)
+        raise Problem("files.encrypted")
     if any(name.encode("utf-16-le") in data for name in ("WordDocument", "PowerPoint Document")):
-        raise Refused(Cause.UNSUPPORTED)
+        raise Problem("files.unsupported")
     return _workbook(data)
 
 
@@ -153,7 +153,7 @@ def _workbook(data: bytes) -> Content:
             elif about.typ == SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.height * sheet.width > MAX_CELLS:
-                    raise Refused(Cause.CELLS)
+                    raise Problem("files.too_many_cells", limit=MAX_CELLS)
                 content.lines.extend(_lines(about.name, sheet.to_python(skip_empty_area=False)))
                 _within_limit(content.lines)
     return content
@@ -165,7 +165,7 @@ def _pdf(data: bytes) -> Content:
     content = Content("document", [])
     with closing(pypdfium2.PdfDocument(data)) as pdf:
         if len(pdf) > MAX_PAGES:
-            raise Refused(Cause.PAGES)
+            raise Problem("files.too_many_pages", limit=MAX_PAGES)
         for number, page in enumerate(pdf, 1):
             text = page.get_textpage().get_text_bounded()
             content.lines.extend(_lines(f"p. {number}", ([line] for line in text.splitlines())))
@@ -173,7 +173,7 @@ def _pdf(data: bytes) -> Content:
             if len(text) < 50 and not re.search(r"\d{5}", text):
                 content.unread.append(f"p. {number}")
         if len(content.unread) == len(pdf):
-            raise Refused(Cause.SCAN)
+            raise Problem("files.scan")
     return content
 
 
@@ -197,7 +197,7 @@ def _docx(data: bytes) -> Content:
         rows.append(["\n".join(cell) for cell in kept])
     lines = _lines("", rows)
     if not lines and body.xpath(".//w:drawing"):
-        raise Refused(Cause.SCAN)
+        raise Problem("files.scan")
     # Text as it stood before the changes, since only a code's last digit may have been replaced.
     changed = (p for p in body.xpath(".//w:p") if struck.intersection(p.xpath(".//w:r")))
     old = ".//w:r[not(ancestor::w:ins)]/*[self::w:t or self::w:delText]/text()"
@@ -209,30 +209,30 @@ def decode(data: bytes) -> str:
 
     decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
     if decoded is None or len(re.findall(r"[\x00-\x08]", str(decoded)[:1000])) > 10:
-        raise Refused(Cause.CORRUPT)
+        raise Problem("files.corrupt")
     return str(decoded)
 
 
 def plain_text(data: bytes) -> str:
     """Refuses other formats, as nearly any bytes decode to something."""
     if _DOCUMENT.match(data) or _IMAGE.match(data):
-        raise Refused(Cause.NOT_TEXT)
+        raise Problem("files.not_text")
     text = decode(data)
     if re.search(r"[\x00-\x08]", text):
-        raise Refused(Cause.NOT_TEXT)
+        raise Problem("files.not_text")
     if _WEB_PAGE.match(text[:2000]):
-        raise Refused(Cause.WEB_PAGE)
+        raise Problem("files.web_page")
     return text
 
 
 def _text(data: bytes, suffix: str) -> Content:
     if suffix not in _TEXT_SUFFIXES + _BINARY_SUFFIXES:
-        raise Refused(Cause.WEB_PAGE if suffix.startswith(".htm") else Cause.UNSUPPORTED)
+        raise Problem("files.web_page" if suffix.startswith(".htm") else "files.unsupported")
     text = decode(data)
     if _WEB_PAGE.match(text[:2000]):
-        raise Refused(Cause.WEB_PAGE)
+        raise Problem("files.web_page")
     if text.strip() and suffix in _BINARY_SUFFIXES:
-        raise Refused(Cause.CORRUPT)
+        raise Problem("files.corrupt")
     if suffix != ".csv" and any(map(is_pasal_3, text.splitlines()[:5000])):
         return Content("document", _lines("", ([line] for line in text.splitlines())))
     declared = re.match(r'"?sep=(.)"?[,;]*(\r\n?|\n)', text, re.I)
@@ -243,9 +243,9 @@ def _text(data: bytes, suffix: str) -> Content:
             lines = _lines("", _split(table, separator), 2 if declared else 1)
             # A quote left open swallows every row below it.
             if table.count('"') % 2 and any("\n" in cell for cell in lines[-1].cells):
-                raise Refused(Cause.OPEN_QUOTE)
+                raise Problem("files.open_quote")
         except csv.Error as error:
-            raise Refused(Cause.OPEN_QUOTE) from error
+            raise Problem("files.open_quote") from error
         return Content("sheets", lines)
     return Content("text", _lines("", ([line] for line in text.splitlines())))
 

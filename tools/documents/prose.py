@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from tools.base.language import Language
+from tools.base.remarks import Remark
 from tools.base.text import shorten
 from tools.documents.amendments import Fate, fates
 from tools.documents.cells import CellReader
-from tools.documents.document import Line
+from tools.documents.document import Line, joined
 from tools.documents.draft import Draft
 from tools.documents.groups import Groups
 from tools.documents.headers import header_kind, is_label
@@ -59,16 +59,13 @@ def read_prose(
             codes = list({(given.code, given.edition): given for given in codes}.values())
         new = [given for given in codes if typed or (name, given.code, given.edition) not in seen]
         seen |= {(name, given.code, given.edition) for given in codes}
-        doubt = _doubt(
-            numbers.doubtful, [x for x in reversed(fate) if fate[x] == "unsure"], draft.say
-        )
+        doubt = _doubt(numbers.doubtful, [x for x in reversed(fate) if fate[x] == "unsure"])
         if new or doubt:
             draft.add(line, name, new, doubt=doubt)
         elif gone:
-            remark = draft.say("removed or replaced", "dihapus atau diganti")
-            draft.pass_over(line, "skipped", f"{', '.join(gone)}: {remark}")
+            draft.pass_over(line, "skipped", Remark("files.removed", codes=", ".join(gone)))
         elif codes:
-            draft.pass_over(line, "skipped", draft.say("already listed", "sudah tercantum"))
+            draft.pass_over(line, "skipped", Remark("files.repeated"))
         elif typed or re.search(r"\b\d{5}\b", line.text):
             draft.pass_over(line, "skipped")
     held = {(name, code) for name, code, _ in seen}
@@ -76,13 +73,7 @@ def read_prose(
         x for name, gone in zip(names, removed, strict=True) for x in gone if (name, x) not in held
     )
     if left_out := shorten(", ".join(dict.fromkeys(lost)), 300):
-        draft.doubt(
-            draft.say(
-                f"Left out, as the text removes or replaces them: {left_out}",
-                f"Tidak diperiksa karena dihapus atau diganti: {left_out}",
-            ),
-            first=True,
-        )
+        draft.doubt(Remark("files.left_out", codes=left_out), first=True)
     _read_company(texts, names, draft)
 
 
@@ -121,17 +112,9 @@ def _editions(
     return editions
 
 
-def _doubt(unread: list[str], unsure: list[str], say: Language) -> str:
-    numbers, codes = ", ".join(unread), ", ".join(unsure)
-    about_numbers = say(
-        f"{numbers} could be a code or another number, such as a postcode, and was not read",
-        f"{numbers} bisa berupa kode atau angka lain, misalnya kode pos, dan tidak dibaca",
-    )
-    about_codes = say(
-        f"{codes} was read as held, but the text may be removing it",
-        f"{codes} dibaca sebagai masih dimiliki, tetapi mungkin dihapus oleh teks ini",
-    )
-    return "; ".join(filter(None, (numbers and about_numbers, codes and about_codes)))
+def _doubt(unread: list[str], unsure: list[str]) -> Remark | None:
+    kinds = {"files.maybe_a_code": unread, "files.maybe_removed": unsure}
+    return joined(Remark(kind, codes=", ".join(codes)) for kind, codes in kinds.items() if codes)
 
 
 def _read_company(texts: list[str], names: list[str], draft: Draft) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import dropwhile, zip_longest
 
-from tools.base.language import Language, UserError
+from tools.base.remarks import Problem, Remark
 from tools.base.text import shorten
 from tools.documents.cells import CellReader, words_of
 from tools.documents.document import MAX_BYTES, MAX_ROWS, Document, Line, Upload
@@ -13,25 +13,24 @@ from tools.documents.draft import Draft
 from tools.documents.formats import Content, open_upload, plain_text
 from tools.documents.headers import header_kind, is_header
 from tools.documents.prose import read_prose
-from tools.documents.refusals import Cause, Refused
 from tools.documents.sheets import read_sheets
 from tools.kbli.catalogue import Catalogue
 
 
-def read_upload(upload: Upload, catalogue: Catalogue, say: Language) -> Document:
+def read_upload(upload: Upload, catalogue: Catalogue) -> Document:
     """Synchronous and heavy on the CPU: call it in a worker process."""
     with _naming(upload):
-        return _read(upload, CellReader(catalogue, say), Draft(say))
+        return _read(upload, CellReader(catalogue), Draft())
 
 
 def read_lines(upload: Upload) -> list[str]:
     """The non-empty lines of a text file."""
     with _naming(upload):
         if len(upload.data) > MAX_BYTES:
-            raise Refused(Cause.BYTES)
+            raise Problem("files.too_many_bytes", limit=MAX_BYTES // 10**6)
         lines = [line.strip() for line in plain_text(upload.data).splitlines() if line.strip()]
         if len(lines) > MAX_ROWS:
-            raise Refused(Cause.ROWS)
+            raise Problem("files.too_many_rows", limit=MAX_ROWS)
         return lines
 
 
@@ -48,36 +47,27 @@ def read_table(upload: Upload) -> list[dict[str, str]]:
 def _naming(upload: Upload) -> Iterator[None]:
     try:
         yield
-    except Refused as refusal:
-        english, indonesian = refusal.cause.value
+    except Problem as refusal:
         name = shorten(upload.name, 80)
-        raise UserError(f"{name} {english}", f"{name} {indonesian}") from refusal
+        raise Problem("files.refused", name=name, cause=refusal.remark) from refusal
 
 
 def _read(upload: Upload, cells: CellReader, draft: Draft) -> Document:
     content = open_upload(upload)
     if not any(words_of(line.text) for line in content.lines):
-        raise Refused(Cause.EMPTY)
+        raise Problem("files.empty")
     if unread := shorten(", ".join(content.unread), 100):
-        draft.doubt(
-            draft.say(f"Hidden sheets were not read: {unread}", f"Lembar tersembunyi: {unread}")
-            if content.form == "sheets"
-            else draft.say(f"No text to read on {unread}", f"Tidak ada teks pada {unread}")
-        )
+        kind = "files.hidden_sheets" if content.form == "sheets" else "files.no_text"
+        draft.doubt(Remark(kind, names=unread))
     if struck := shorten(", ".join(_struck_codes(content, cells)), 300):
-        draft.doubt(
-            draft.say(
-                f"Left out, as they are struck through or marked as deleted: {struck}",
-                f"Tidak diperiksa karena dicoret atau ditandai terhapus: {struck}",
-            )
-        )
+        draft.doubt(Remark("files.struck", codes=struck))
     if content.form == "sheets" or any(map(_heads_a_table_of_clients, content.lines)):
         read_sheets(content.lines, cells, draft)
     else:
         read_prose(content.lines, cells, draft, typed=content.form == "text")
     document = draft.finish(upload.name)
     if sum(row.use != "heading" for row in document.rows) > MAX_ROWS:
-        raise Refused(Cause.ROWS)
+        raise Problem("files.too_many_rows", limit=MAX_ROWS)
     return document
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
+from tools.base.remarks import Remark
 from tools.base.text import shorten
 from tools.documents.cells import LIKE_A_CODE, CellReader
 from tools.documents.columns import Column, cell_at, lay_out
-from tools.documents.document import Line
+from tools.documents.document import Line, joined
 from tools.documents.draft import Draft
 from tools.documents.groups import Groups
 from tools.documents.headers import Kind, header_kind, header_words, is_header, is_label, read_role
@@ -61,7 +62,7 @@ class _Walk:
     """Reads one sheet from the top, remembering the client and edition named so far."""
 
     def __init__(self, cells: CellReader, draft: Draft, sheet: str, one_of_many: bool) -> None:
-        self.cells, self.draft, self.say = cells, draft, draft.say
+        self.cells, self.draft = cells, draft
         self.client = sheet if one_of_many or has_legal_form(sheet) else ""
         self.name_is_guessed = one_of_many and not has_legal_form(sheet)
         self.edition = stated_edition(sheet)
@@ -96,10 +97,10 @@ class _Walk:
                 self._read_heading(line, names_client=not names and not is_header(line))
                 continue
             if _TOTAL.match(line.filled[0].lower()) and not re.search(r"\d{5}", line.text):
-                self.draft.pass_over(line, "skipped", self.say("a total", "baris jumlah"))
+                self.draft.pass_over(line, "skipped", Remark("files.total"))
                 continue
             self.title = ""
-            doubts: list[str] = []
+            doubts: list[Remark] = []
             codes = [
                 given
                 for column, title in zip(code_columns, titles, strict=True)
@@ -112,16 +113,16 @@ class _Walk:
                 name = leading_name(cell_at(line, code_columns[0])) if code_columns else ""
             doubts += self._follow_client(name, bool(names), bool(codes))
             if codes and not names and any(form.variety > 1 for form in table.all("form")):
-                doubts.append(self.say("no client is named", "nama klien tidak ada"))
+                doubts.append(Remark("files.no_client"))
             if table.header and any(line.cells[max(len(table.header), last_code + 1) :]):
-                doubts.append(self.say("more cells than headers", "sel melebihi judul kolom"))
+                doubts.append(Remark("files.extra_cells"))
             business = ", ".join(filter(None, (cell_at(line, c) for c in descriptions)))
             description = business or cell_at(line, next(iter(title_columns), None))
             profile = self._facts(line, facts, doubts).over(self.profile)
             if codes or description or len(line.filled) > 1 or has_legal_form(name):
                 self.draft.describe(self.client, profile, business)
                 self._note_ownership(line, [*others, *code_columns])
-            self.draft.add(line, self.client, codes, description, "; ".join(doubts))
+            self.draft.add(line, self.client, codes, description, joined(doubts))
 
     def _full_name(self, line: Line, column: Column, table: Table) -> str:
         name, forms = cell_at(line, column), table.all("form")
@@ -141,7 +142,9 @@ class _Walk:
             self.draft.describe(self.client, Profile(status))
             self.draft.mention(self.client, cell)
 
-    def _unread_codes(self, line: Line, columns: list[Column], codes: list[GivenCode]) -> list[str]:
+    def _unread_codes(
+        self, line: Line, columns: list[Column], codes: list[GivenCode]
+    ) -> list[Remark]:
         doubts = []
         for column in columns:
             if not re.search(r"\d{4}", cell := cell_at(line, column)):
@@ -151,29 +154,19 @@ class _Walk:
             unquoted = known.difference(self.cells.references(read).values())
             numbers = {cell} if LIKE_A_CODE.fullmatch(cell) else unquoted
             if unread := ", ".join(sorted(numbers - read)):
-                doubts.append(
-                    self.say(
-                        f"{unread} in column {column.label} was not read as a code",
-                        f"{unread} di kolom {column.label} tidak dibaca sebagai kode",
-                    )
-                )
+                doubts.append(Remark("files.unread_in_column", codes=unread, column=column.label))
         return doubts
 
-    def _follow_client(self, name: str, has_column: bool, has_codes: bool) -> list[str]:
+    def _follow_client(self, name: str, has_column: bool, has_codes: bool) -> list[Remark]:
         """A row with no name goes on with the client above. Returns any doubt about that."""
         if name_key(name) not in _DITTO:
             self.names_repeat |= has_column and name == self.client
             self.client, self.name_is_guessed = name, False
         elif has_codes and has_column and not self.client:
-            return [self.say("no client is named", "nama klien tidak ada")]
+            return [Remark("files.no_client")]
         elif has_codes and (self.name_is_guessed or (self.names_repeat and not name)):
             self.name_is_guessed = False
-            return [
-                self.say(
-                    f'no client is named, so the codes were read as those of "{self.client}"',
-                    f'nama klien tidak ada, jadi kodenya dibaca sebagai milik "{self.client}"',
-                )
-            ]
+            return [Remark("files.client_above", name=self.client)]
         return []
 
     def _is_subheading(self, line: Line, table: Table) -> bool:
@@ -207,7 +200,7 @@ class _Walk:
             self.profile = replace(read_profile(text), foreign_owned=None).over(self.profile)
 
     def _codes(
-        self, line: Line, column: Column, title: Column | None, table: Table, doubts: list[str]
+        self, line: Line, column: Column, title: Column | None, table: Table, doubts: list[Remark]
     ) -> list[GivenCode]:
         reading = self.cells.read(cell_at(line, column))
         if reading.doubt:
@@ -235,7 +228,7 @@ class _Walk:
             for given, text in zip(reading.codes, titles, strict=True)
         ]
 
-    def _facts(self, line: Line, columns: list[Column], doubts: list[str]) -> Profile:
+    def _facts(self, line: Line, columns: list[Column], doubts: list[Remark]) -> Profile:
         profile = _NO_FACTS
         for column in columns:
             cell = cell_at(line, column)
@@ -246,11 +239,8 @@ class _Walk:
                 doubts.append(self._not_understood(cell, column))
         return profile
 
-    def _not_understood(self, cell: str, column: Column) -> str:
-        return self.say(
-            f'"{shorten(cell, 40)}" in column {column.label} was not understood',
-            f'"{shorten(cell, 40)}" di kolom {column.label} tidak dipahami',
-        )
+    def _not_understood(self, cell: str, column: Column) -> Remark:
+        return Remark("files.not_understood", text=shorten(cell, 40), column=column.label)
 
 
 def _likeness_to_names(column: Column) -> tuple[float, bool]:

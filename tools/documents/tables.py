@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from tools.base.remarks import Problem
 from tools.documents.cells import LIKE_A_CODE, CellReader
 from tools.documents.columns import Column, cell_at
 from tools.documents.document import Line
 from tools.documents.headers import Kind, header_kind, header_words, is_header, is_label
 from tools.documents.ownership import plain_status
-from tools.documents.refusals import Cause, Refused
 from tools.reading.names import has_legal_form
 
 MAX_TITLE_LINES = 10
@@ -111,4 +111,4 @@ def refuse_clients_side_by_side(table: Table) -> None:
         len(set(headers)) < len(headers)
         or any(all(has_legal_form(cell_at(line, column)) for column in codes) for line in above)
     ):
-        raise Refused(Cause.SIDE_BY_SIDE)
+        raise Problem("files.side_by_side")

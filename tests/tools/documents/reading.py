@@ -1,5 +1,6 @@
 """Reads a file against a small catalogue, whose titles are our own words."""
 
+from bot.views.wording import word
 from tools.base.language import Language
 from tools.documents.document import Upload
 from tools.documents.reader import read_upload
@@ -28,10 +29,14 @@ CATALOGUE = Catalogue(
 )
 
 
-def read(data, name="list.csv", say=Language.EN):
+def read(data, name="list.csv"):
     upload = Upload(name, data.encode() if isinstance(data, str) else data)
-    return read_upload(upload, CATALOGUE, say)
+    return read_upload(upload, CATALOGUE)
 
 
 def lists(document):
     return {c.name: " ".join(given.code for given in c.codes) for c in document.companies}
+
+
+def doubts(document):
+    return tuple(word(doubt, Language.EN) for doubt in document.doubts)

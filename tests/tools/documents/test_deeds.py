@@ -5,7 +5,7 @@ import pytest
 from docx.oxml import OxmlElement
 
 from tests.sample_files import make_docx, make_pdf
-from tests.tools.documents.reading import QUOTED, lists, read
+from tests.tools.documents.reading import QUOTED, doubts, lists, read
 
 
 @pytest.fixture(params=["docx", "pdf", "txt"])
@@ -42,7 +42,7 @@ def deed(request):
 )
 def test_ways_to_write_codes(deed, article):
     document = deed(article)
-    assert (lists(document), document.doubts) == ({None: "56101 47111"}, ())
+    assert (lists(document), doubts(document)) == ({None: "56101 47111"}, ())
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_ways_to_write_codes(deed, article):
 def test_a_removed_code_is_left_out_and_named(deed, article):
     document = deed(article)
     assert lists(document) == {None: "56101"}
-    assert document.doubts == ("Left out, as the text removes or replaces them: 47111.",)
+    assert doubts(document) == ("Left out, as the text removes or replaces them: 47111.",)
 
 
 @pytest.mark.parametrize(
@@ -81,12 +81,12 @@ def test_a_removed_code_is_left_out_and_named(deed, article):
 def test_what_is_ambiguous_is_said(deed, article, codes, doubt):
     document = deed(article)
     assert lists(document) == {None: codes}
-    assert doubt in " ".join(document.doubts)
+    assert doubt in " ".join(doubts(document))
 
 
 def test_numbers_in_a_quoted_description_are_not_held(deed):
     document = deed(f"KBLI 52291|{QUOTED}")
-    assert (lists(document), document.doubts) == ({None: "52291"}, ())
+    assert (lists(document), doubts(document)) == ({None: "52291"}, ())
 
 
 @pytest.mark.parametrize(
@@ -131,4 +131,4 @@ def test_struck_and_deleted_codes_are_left_out_and_named():
     word.save(output := io.BytesIO())
     document = read(output.getvalue(), "akta.docx")
     assert lists(document) == {None: "56101"}
-    assert document.doubts[0].endswith("marked as deleted: 47111, 46491, 56301.")
+    assert doubts(document)[0].endswith("marked as deleted: 47111, 46491, 56301.")

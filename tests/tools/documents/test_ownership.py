@@ -1,7 +1,7 @@
 import pytest
 
 from tests.sample_files import make_xlsx
-from tests.tools.documents.reading import read
+from tests.tools.documents.reading import doubts, read
 
 BOTH = "Klien,KBLI\nPT A,56101\nPT B,47111"
 
@@ -32,7 +32,7 @@ def statuses(document):
 )
 def test_a_status_reaches_only_its_clients(text, first, second):
     document = read(text)
-    assert (statuses(document), document.doubts) == ({"PT A": first, "PT B": second}, ())
+    assert (statuses(document), doubts(document)) == ({"PT A": first, "PT B": second}, ())
 
 
 @pytest.mark.parametrize(
@@ -66,4 +66,4 @@ def test_sheets_named_for_a_status():
 def test_a_mere_mention_is_a_doubt(text):
     document = read(text)
     assert set(statuses(document).values()) == {None}
-    assert "was not taken as the PMA status of PT A" in document.doubts[0]
+    assert "was not taken as the PMA status of PT A" in doubts(document)[0]

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.sample_files import make_docx, make_pdf
-from tests.tools.documents.reading import lists, read
+from tests.tools.documents.reading import doubts, lists, read
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.reading.places import places_in
 
@@ -41,7 +41,7 @@ def test_an_nib_and_its_annex():
     )
     profile = Profile(True, "large", places_in("DKI Jakarta"))
     assert document.companies == (Company(codes, profile, "PT CONTOH KARGO"),)
-    no_text, postcode = document.doubts
+    no_text, postcode = doubts(document)
     assert "p. 3" in no_text and "10110" in postcode
 
 

@@ -3,9 +3,11 @@ import io
 import pytest
 import xlsxwriter
 
+from bot.views.wording import word
 from tests.sample_files import make_ods, make_pdf, make_xlsx, make_zip
 from tests.tools.documents.reading import read
-from tools.base.language import Language, UserError
+from tools.base.language import Language
+from tools.base.remarks import Problem
 from tools.documents.document import MAX_BYTES, MAX_PAGES, MAX_ROWS, Upload
 from tools.documents.reader import read_lines
 
@@ -47,10 +49,10 @@ REFUSED = [
 
 @pytest.mark.parametrize(("name", "build", "cause"), REFUSED, ids=[case[0] for case in REFUSED])
 def test_the_file_and_the_cause_are_named(name, build, cause):
-    with pytest.raises(UserError) as refusal:
+    with pytest.raises(Problem) as refusal:
         read(build(), name)
-    assert cause in str(refusal.value).removeprefix(name)
-    assert all(refusal.value.line(say).startswith(name) for say in Language)
+    assert cause in word(refusal.value.remark, Language.EN).removeprefix(name)
+    assert all(word(refusal.value.remark, say).startswith(name) for say in Language)
 
 
 @pytest.mark.parametrize(
@@ -59,14 +61,16 @@ def test_the_file_and_the_cause_are_named(name, build, cause):
     ids=range(6),
 )
 def test_only_text_is_read_as_lines(data):
-    with pytest.raises(UserError, match=r"not a plain text file|corrupt"):
+    with pytest.raises(Problem) as refusal:
         read_lines(Upload("queries.txt", data))
+    assert dict(refusal.value.remark.params)["cause"].kind in ("files.not_text", "files.corrupt")
 
 
 def test_unpacked_size(monkeypatch):
     monkeypatch.setattr("tools.documents.formats.MAX_UNPACKED_BYTES", 1000)
-    with pytest.raises(UserError, match="unpacks"):
+    with pytest.raises(Problem) as refusal:
         read(make_xlsx([[56101]]), "a.xlsx")
+    assert "unpacks" in word(refusal.value.remark, Language.EN)
 
 
 def test_headings_and_empty_rows_do_not_count_towards_the_limit():

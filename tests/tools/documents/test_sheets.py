@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.sample_files import make_docx, make_ods, make_xlsx
-from tests.tools.documents.reading import lists, read
+from tests.tools.documents.reading import doubts, lists, read
 from tools.documents.draft import MAX_DOUBTS
 from tools.kbli.company import GivenCode, Profile
 from tools.reading.places import places_in
@@ -45,7 +45,7 @@ ROWS = [["Klien", "KBLI"], ["PT A", 56101], ["", 1111], ["CV A", 47111]]
 )
 def test_layouts(text):
     document = read(text)
-    assert (lists(document), document.doubts) == (TWO_CLIENTS, ())
+    assert (lists(document), doubts(document)) == (TWO_CLIENTS, ())
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_a_form_with_labels_down_the_side(text):
 def test_what_is_ambiguous_is_said(text, expected, doubt):
     document = read(text)
     assert lists(document) == expected
-    assert doubt in " ".join(document.doubts)
+    assert doubt in " ".join(doubts(document))
 
 
 def test_a_sheets_name_may_give_the_target_and_not_the_edition():
@@ -160,7 +160,7 @@ def test_numbers_keep_unnamed_clients_apart():
 
 def test_doubts_are_bounded_but_each_row_keeps_its_remark():
     document = read("KBLI\n56101\n" + "belum ada\n" * 40)
-    assert len(document.doubts) == MAX_DOUBTS + 1
+    assert len(doubts(document)) == MAX_DOUBTS + 1
     assert all(row.use == "skipped" and row.remark for row in document.rows[2:])
 
 
