@@ -11,13 +11,16 @@ import numpy as np
 
 from tools.base.language import Language
 from tools.kbli.catalogue import Catalogue, Edition, Entry
+from tools.kbli.notes import Exclusion
 from tools.search.corpus import Corpus
-from tools.search.evidence import best_clause
+from tools.search.dictionary import Dictionary
+from tools.search.evidence import best_quotation, named_quotation
 from tools.search.index import Index
 from tools.search.language import language_of
 from tools.search.postings import Vector, best_first
 from tools.search.precedents import Precedent, PrecedentIndex
 from tools.search.query import Query, read_query
+from tools.search.rivals import contrast, rivals
 from tools.search.splitting import split
 from tools.search.vocabulary import Vocabulary
 from tools.search.words import Token, tokenize
@@ -27,6 +30,7 @@ __all__ = ["Activity", "Hit", "Precedent", "Reading", "Search"]
 MOST_ACTIVITIES = 8
 FEWEST_HITS = 4
 WHOLE_MESSAGE_HITS = 3
+LONGEST_QUOTATION = 180
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,7 @@ class Search:
         self._vocabulary = corpus.vocabulary
         editions = [edition for edition in get_args(Edition) if catalogue.leaves(edition)]
         self._indexes = {edition: Index(catalogue, edition, corpus) for edition in editions}
+        self._dictionary = Dictionary(self._vocabulary, self._indexes[2025])
         self._precedents = PrecedentIndex((), self._indexes[2025], self._vocabulary)
 
     def with_precedents(self, precedents: Sequence[Precedent]) -> "Search":
@@ -103,10 +108,31 @@ class Search:
         ]
         return sorted(hits, key=lambda hit: -hit.score)
 
-    def evidence(self, entry: Entry, query: str) -> str:
-        """The official clause that best supports the match, or else the first."""
+    def evidence(self, entry: Entry, query: str, limit: int = LONGEST_QUOTATION) -> str:
+        """The official clause that supports the match, or else the opening one, cut to `limit`."""
+        read = _query(query, self._vocabulary)
+        return best_quotation(entry, read, limit, self._catalogue, self._dictionary)
+
+    def quotation(
+        self, entry: Entry, words: str, query: str, limit: int = LONGEST_QUOTATION
+    ) -> str | None:
+        """The covering clause that holds these copied words, cut around them; None if none does."""
+        read = _query(query, self._vocabulary)
+        return named_quotation(entry, words, read, limit, self._catalogue, self._dictionary)
+
+    def rivals(self, entry: Entry, query: str) -> list[Entry]:
+        """Up to three near siblings and targets of its exclusions, whether or not they are hits."""
         read, index = _query(query, self._vocabulary), self._indexes[entry.edition]
-        return best_clause(entry, read, self._catalogue, index, self._vocabulary)
+        return rivals(entry, read, index.scores(read), index, self._catalogue, self._dictionary)
+
+    def contrast(self, entry: Entry, others: Sequence[Entry], query: str) -> list[Exclusion]:
+        """Up to three of its exclusions, cut short, that bear on the query or point at `others`."""
+        read = _query(query, self._vocabulary)
+        return contrast(entry, others, read, self._catalogue, self._dictionary)
+
+    def describes_business(self, text: str) -> bool:
+        """False for chat, and for a question on rules, procedure, tax or visas."""
+        return self.names_a_trade(text)
 
     def activities(self, message: str, limit: int = 15) -> list[Activity]:
         """`limit` counts distinct codes over all the activities, though each gets a few."""

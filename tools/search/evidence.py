@@ -1,67 +1,72 @@
-"""Picks the official clause that best supports a match."""
+"""Picks the official clause that supports a code, and cuts it around the deciding words."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 
-import numpy as np
-from rapidfuzz import fuzz, process
-
-from tools.base.language import Language
 from tools.kbli.catalogue import Catalogue, Entry
+from tools.kbli.errata import mended
 from tools.kbli.notes import parse_notes
-from tools.search.index import Index
+from tools.search.dictionary import Dictionary
+from tools.search.excerpt import CUT, Mark, excerpt, worth
 from tools.search.query import Query
-from tools.search.vocabulary import Vocabulary
-from tools.search.words import PhraseReader
+from tools.search.words import tokenize
 
-MOST_WORDS = 30
-COGNATE = 0.65
-"""How alike in spelling an English word and its loan must be: "biscuit", "biskuit"."""
-TRANSLATION = 0.2
-"""How alike in the codes that they appear under."""
+STANDS_OUT = 0.1
+"""How much more of the query a clause must answer to be quoted in place of an earlier one."""
+NAMED = 100.0
+"""The weight of the words by which the model names a clause, above any of the query's."""
+LONGEST_NAME = 600
 
 
-def best_clause(
-    entry: Entry, query: Query, catalogue: Catalogue, index: Index, vocabulary: Vocabulary
+def best_quotation(
+    entry: Entry, query: Query, limit: int, catalogue: Catalogue, dictionary: Dictionary
 ) -> str:
+    clauses = covering_clauses(entry, catalogue)
+    if not clauses:
+        return ""
+    if len(clauses) == 1 and len(clauses[0]) <= limit:
+        return excerpt(clauses[0], (), limit)
+    title, *marks = dictionary.marks(query, [entry.title, *clauses])
+    # "Bar" is all over the bar code, and says nothing for its aside on bars in trains.
+    general = {mark.asked for mark in title}
+    asides = parse_notes(entry.description).asides
+    scores = [
+        worth([mark for mark in own if clause not in asides or mark.asked not in general])
+        for clause, own in zip(clauses, marks, strict=True)
+    ]
+    best = next(at for at, score in enumerate(scores) if score >= max(scores) - STANDS_OUT)
+    return excerpt(clauses[best], marks[best], limit)
+
+
+def named_quotation(
+    entry: Entry, words: str, query: Query, limit: int, catalogue: Catalogue, dictionary: Dictionary
+) -> str | None:
+    """The words may be copied with their cuts, or across a list, but each piece must be there."""
+    if len(words) > LONGEST_NAME or not any(token.role == "word" for token in tokenize(words)):
+        return None
+    clauses = covering_clauses(entry, catalogue)
+    pieces = [re.findall(r"\w+", piece) for piece in re.split(rf"{CUT}|\.\.\.|;", mended(words))]
+    patterns = [re.compile(r"(?i)\b" + r"\W+".join(piece) + r"\b") for piece in pieces if piece]
+    named = [
+        [Mark(*found.span(), p.pattern, NAMED) for p in patterns if (found := p.search(clause))]
+        for clause in clauses
+    ]
+    if {mark.asked for own in named for mark in own} != {pattern.pattern for pattern in patterns}:
+        return None
+    marks = [a + b for a, b in zip(named, dictionary.marks(query, clauses), strict=True)]
+
+    def fit(at: int) -> tuple[bool, float]:
+        return any(m.end - m.start == len(clauses[at]) for m in named[at]), worth(marks[at])
+
+    best = max(range(len(clauses)), key=fit)
+    return excerpt(clauses[best], marks[best], limit)
+
+
+def covering_clauses(entry: Entry, catalogue: Catalogue) -> Sequence[str]:
     own = parse_notes(entry.description).covers
     parents = catalogue.parents(entry)[::-1]
-    above = [parse_notes(parent.description).covers for parent in parents]
+    above = (parse_notes(parent.description).covers for parent in parents)
     # A parent's clauses are about its other children too, unless it has no other.
-    only_child = bool(parents) and len(catalogue.children(parents[0])) == 1
-    clauses = [*own, *above[0]] if only_child else own
-    clauses = clauses or next(filter(None, above), ())
-    if len(clauses) < 2:
-        return clauses[0] if clauses else ""
-    read = PhraseReader()
-    words = [set(read(clause)) for clause in clauses]
-    every = sorted(set().union(*words))
-    support = _support(query, every, entry, index, vocabulary)
-    totals = [
-        sum(max((match[word] for word in clause & match.keys()), default=0) for match in support)
-        for clause in words
-    ]
-    return clauses[totals.index(max(totals))]
-
-
-def _support(
-    query: Query, words: Sequence[str], entry: Entry, index: Index, vocabulary: Vocabulary
-) -> list[Mapping[str, float]]:
-    """For each telling word of the query, the official words that stand for it, with weights."""
-    roots = [vocabulary.root(word) for word in words]
-    place = index.positions.get(entry.code)
-    asked = {word.root: word for word in query.words if word.role == "telling"}
-    cosines = None
-    support: list[Mapping[str, float]] = []
-    for root, word in list(asked.items())[:MOST_WORDS]:
-        likeness = np.array([root == other for other in roots], float)
-        if not likeness.any() and vocabulary.language(word.text) is not Language.ID:
-            # The official text is Indonesian, and the glossary is the only dictionary at hand.
-            cosines = cosines or index.likeness(roots, place)
-            alike = cosines(root)
-            spelled = process.cdist([word.text], words, scorer=fuzz.ratio)[0] / 100
-            likeness = np.maximum(alike * (alike >= TRANSLATION), spelled * (spelled >= COGNATE))
-        weight = word.weight * index.rarity(root)
-        support.append(
-            {words[at]: weight * likeness[at] for at in np.flatnonzero(likeness).tolist()}
-        )
-    return support
+    if own and parents and len(catalogue.children(parents[0])) == 1:
+        return [*own, *next(above)]
+    return own or next(filter(None, above), ())

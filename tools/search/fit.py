@@ -24,21 +24,29 @@ class Fit:
     understood: bool = True
 
 
-def check_fit(search: Search, business: str, held: Sequence[Entry]) -> Fit:
+def check_fit(
+    search: Search, business: str, held: Sequence[Entry], chosen: Sequence[Entry] = ()
+) -> Fit:
+    """`chosen` are a model's codes for the business. They count as held, and are not doubted."""
     whole, parts = search.read(business)
     if not parts:
         return Fit([], [], understood=False)
     positions = whole.index.positions
-    leaves = [entry for entry in held if entry.code in positions]
+    leaves = [entry for entry in dict.fromkeys([*held, *chosen]) if entry.code in positions]
     places = [positions[entry.code] for entry in leaves]
     shares = [part.shares()[places] for part in parts]
     support = np.max([whole.shares()[places], *shares], axis=0)
     uncovered = [
         part
         for part, share in zip(parts, shares, strict=True)
-        if not (share >= COVERS).any() and (part is whole or part.scores.max() >= CLEAR)
+        if not (share >= (SUPPORTS if chosen else COVERS)).any()
+        and (part is whole or part.scores.max() >= CLEAR)
     ]
     return Fit(
-        [entry for entry, share in zip(leaves, support, strict=True) if share < SUPPORTS],
+        [
+            entry
+            for entry, share in zip(leaves, support, strict=True)
+            if share < SUPPORTS and entry not in chosen
+        ],
         [Activity(part.text, part.hits(FEWEST_HITS)) for part in uncovered[:MOST_ACTIVITIES]],
     )

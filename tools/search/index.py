@@ -1,7 +1,7 @@
 """Scores every five-digit code of one edition against a query: BM25F, then what BM25F misses."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -85,24 +85,6 @@ class Index:
     def mentions(self, roots: Sequence[str]) -> Vector:
         """How strongly each code's own text holds these words."""
         return self._codes.total(self._columns(dict.fromkeys(roots, 1.0)))
-
-    def likeness(self, roots: Sequence[str], without: int | None) -> Callable[[str], Vector]:
-        """Any word's cosine with these, over the codes but one where they all appear."""
-        places = {root: place for place, root in enumerate(roots)}
-        codes, values, weights = self._codes.gather(self._columns(places))
-        rows, order = weights.astype(int), [places[root] for root in roots]
-        values[codes == without] = 0
-        squares = np.bincount(rows, values * values, len(roots))
-
-        def cosines(root: str) -> Vector:
-            asked = self.mentions([root])
-            if without is not None:
-                asked[without] = 0
-            shared = np.bincount(rows, values * asked[codes], len(roots))
-            found: Vector = shared / (np.sqrt(squares * (asked @ asked)) + 1e-9)
-            return found[order]
-
-        return cosines
 
     def rarity(self, feature: str) -> float:
         column = self._features.column(feature)

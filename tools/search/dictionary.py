@@ -1,0 +1,90 @@
+"""Finds the words of an official clause that stand for the words of a query."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from rapidfuzz import fuzz, process
+
+from tools.base.language import Language
+from tools.search.excerpt import Mark
+from tools.search.index import Index
+from tools.search.query import Query
+from tools.search.vocabulary import Vocabulary
+from tools.search.words import NEGATED, Token, tokenize
+
+DICTIONARY_FILE = Path(__file__).parent / "data" / "dictionary.toml"
+MOST_WORDS = 30
+COGNATE = 75
+"""How alike in spelling, of 100, an English word and its loan must be: "biscuit", "biskuit"."""
+# What a match counts, beside 1 for the word as written.
+SAME_ROOT = 0.9
+TRANSLATED = 0.9
+BORROWED = 0.7
+
+Phrase = tuple[str, ...]
+Sense = tuple[str, Phrase, float]
+"""A word of the query, official roots that stand for it, and its weight."""
+
+
+class Dictionary:
+    def __init__(self, vocabulary: Vocabulary, index: Index) -> None:
+        self._vocabulary, self._index = vocabulary, index
+        meanings: dict[str, list[str]] = defaultdict(list)
+        rows = tomllib.loads(DICTIONARY_FILE.read_text(encoding="utf-8"))
+        for official, everyday in rows.items():
+            for phrase in everyday.split(";"):
+                meanings[" ".join(self._roots(phrase))].append(" ".join(self._roots(official)))
+        self._meanings = {phrase: ";".join(found) for phrase, found in meanings.items()}
+
+    def marks(self, query: Query, texts: Sequence[str]) -> list[list[Mark]]:
+        """For each text, where it speaks of what the query does."""
+        clauses = [self._words(text) for text in texts]
+        places: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        for number, words in enumerate(clauses):
+            for at, (_, root) in enumerate(words):
+                places[root].append((number, at))
+        written = {word.text for word in query.words}
+        found: list[list[Mark]] = [[] for _ in texts]
+        for asked, phrase, weight in self._senses(query, list(places)):
+            for number, at in places.get(phrase[0], ()):
+                words = clauses[number][at : at + len(phrase)]
+                if tuple(root for _, root in words) == phrase:
+                    first, last = words[0][0], words[-1][0]
+                    exactness = 1 if first.text in written else SAME_ROOT
+                    found[number].append(Mark(first.start, last.end, asked, weight * exactness))
+        return found
+
+    def _senses(self, query: Query, official: Sequence[str]) -> Iterator[Sense]:
+        words = [word for word in query.words if not word.root.startswith(NEGATED)][:MOST_WORDS]
+        for at, word in enumerate(words):
+            weight = word.weight * self._index.rarity(word.root)
+            yield word.root, (word.root,), weight
+            meanings = list(self._meanings_at([word.root for word in words], at))
+            for meaning in meanings:
+                yield word.root, meaning, weight * TRANSLATED
+            if not meanings and self._vocabulary.language(word.text) is not Language.ID:
+                loans = process.extract(
+                    word.text, official, scorer=fuzz.ratio, score_cutoff=COGNATE
+                )
+                yield from ((word.root, (loan,), weight * BORROWED) for loan, _, _ in loans)
+
+    def _meanings_at(self, roots: Sequence[str], at: int) -> Iterator[Phrase]:
+        """Of the word alone, and of the phrases that it is part of."""
+        for start in range(max(at - 2, 0), at + 1):
+            for end in range(at + 1, min(start + 3, len(roots)) + 1):
+                if found := self._meanings.get(" ".join(roots[start:end])):
+                    yield from (tuple(meaning.split()) for meaning in found.split(";"))
+
+    def _roots(self, text: str) -> list[str]:
+        return [self._vocabulary.root(token.text) for token in _content(text)]
+
+    @lru_cache(maxsize=4096)  # noqa: B019
+    def _words(self, text: str) -> list[tuple[Token, str]]:
+        return [(token, self._vocabulary.root(token.text)) for token in _content(text)]
+
+
+def _content(text: str) -> list[Token]:
+    return [token for token in tokenize(text) if token.role in ("word", "vague")]
