@@ -2,10 +2,11 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal
 
-from sqlalchemy import Row, delete, func, select, text
+from sqlalchemy import delete, func, select, text
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -16,6 +17,31 @@ from db.schema.reference import conversions, data_versions, entries, fact_tables
 Subject = Literal["catalogue", "facts", "precedents"]
 
 _VERSIONS = select(data_versions.c.subject, data_versions.c.version)
+
+
+@dataclass(frozen=True, slots=True)
+class EntryRow:
+    edition: Literal[2020, 2025]
+    code: str
+    title: str
+    description: str
+    parent: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class FactTableRow:
+    id: int
+    kind: str
+    source: str
+    as_of: date
+    rows: Sequence[Mapping[str, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class PrecedentRow:
+    id: int
+    description: str
+    code: str
 
 
 async def versions(db: Database) -> dict[Subject, str]:
@@ -46,8 +72,8 @@ async def replace_catalogue(
         await mark_changed(connection, "catalogue")
 
 
-async def read_catalogue(db: Database) -> tuple[Sequence[Row[Any]], list[tuple[str, str]]]:
-    rows = await db.run(select(entries))
+async def read_catalogue(db: Database) -> tuple[list[EntryRow], list[tuple[str, str]]]:
+    rows = [EntryRow(*row) for row in await db.run(select(entries))]
     pairs = await db.run(select(conversions)) if rows else []
     return rows, [(pair.code_2020, pair.code_2025) for pair in pairs]
 
@@ -62,15 +88,20 @@ async def add_fact_table(
         await mark_changed(connection, "facts")
 
 
-async def loaded_fact_tables(db: Database) -> Sequence[Row[Any]]:
-    """The last one loaded of each kind."""
-    latest = select(func.max(fact_tables.c.id)).group_by(fact_tables.c.kind)
-    return await db.run(select(fact_tables).where(fact_tables.c.id.in_(latest)))
+async def loaded_fact_tables(db: Database, up_to: int | None = None) -> list[FactTableRow]:
+    """The last one loaded of each kind: now, or just after the load with the id `up_to`."""
+    table = fact_tables.c
+    latest = select(func.max(table.id)).group_by(table.kind)
+    if up_to is not None:
+        latest = latest.where(table.id <= up_to)
+    chosen = select(table.id, table.kind, table.source, table.as_of, table.rows)
+    return [FactTableRow(*row) for row in await db.run(chosen.where(table.id.in_(latest)))]
 
 
-async def precedents_in_force(db: Database) -> Sequence[Row[Any]]:
-    return await db.run(
+async def precedents_in_force(db: Database) -> list[PrecedentRow]:
+    rows = await db.run(
         select(precedents.c.id, precedents.c.description, precedents.c.code)
         .where(precedents.c.withdrawn_by.is_(None))
         .order_by(precedents.c.id)
     )
+    return [PrecedentRow(*row) for row in rows]

@@ -1,34 +1,26 @@
 """Regulatory facts as data. Each carries its basis and date, and an operator can replace them."""
 
-import csv
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
-from typing import Annotated, Literal, Self, TypeVar, get_args
+from functools import cache
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from tools.base.language import Language, UserError
 from tools.kbli.company import Scale
 from tools.reading.places import provinces_in
+from tools.reference.dataset import Cells, Dataset, shipped_csv
 
-TableKind = Literal["risk_levels", "restrictions", "rules"]
+TableKind = str
 RiskLevel = Literal["R", "MR", "MT", "T"]
 RuleName = Literal[
     "editions", "wholesale_retail", "supporting_codes", "licences",
     "scale_unavailable", "investment_per_unit", "paid_up_capital",
 ]  # fmt: skip
 Code = Annotated[str, Field(pattern=r"^\d{5}$")]
-
-_DATA = Path(__file__).parent / "data"
-_SHIPPED_AS_OF = date(2026, 9, 30)
-_SHIPPED_SOURCES: dict[TableKind, str] = {
-    "risk_levels": "OSS portal, transcribed from letsgobjones/legal-navigator-data",
-    "restrictions": "Perpres 10/2021 jo. 49/2021 and others, transcribed from Bali-Zero/Teman2",
-    "rules": "the regulations named in each row",
-}
 
 
 class _Row(BaseModel):
@@ -105,31 +97,31 @@ class Restriction(Sourced):
 
 @dataclass(frozen=True)
 class FactTable:
+    """A version of a dataset that an operator loaded."""
+
     kind: TableKind
     source: str
     as_of: date
-    rows: Sequence[Mapping[str, str]]
-
-
-RowType = TypeVar("RowType", bound=_Row)
+    rows: Cells
 
 
 class Facts:
     def __init__(self, loaded: Iterable[FactTable] = ()) -> None:
         """Of a shipped and a loaded table, the later date wins; the loaded one on a tie."""
-        shipped = [_shipped(kind) for kind in get_args(TableKind)]
-        by_date = sorted([*shipped, *loaded], key=lambda table: table.as_of)
-        self.tables = {table.kind: table for table in by_date}
+        self.tables = dict(shipped())
+        for table in loaded:
+            if (in_use := self.tables.get(table.kind)) and table.as_of >= in_use.as_of:
+                self.tables[table.kind] = in_use.version(table.source, table.as_of, table.rows)
         self.risks: dict[str, list[RiskRow]] = defaultdict(list)
-        for risk in _parse(RiskRow, self.tables["risk_levels"]):
+        for risk in self.tables["risk_levels"].records:
             self.risks[risk.code].append(risk)
         self.restrictions: dict[str | None, list[Restriction]] = defaultdict(list)
         self.restrictions_2020: dict[str, list[Restriction]] = defaultdict(list)
-        for restriction in _parse(Restriction, self.tables["restrictions"]):
+        for restriction in self.tables["restrictions"].records:
             self.restrictions[restriction.code].append(restriction)
             for old in restriction.code_2020.split():
                 self.restrictions_2020[old].append(restriction)
-        self.rules = {rule.name: rule for rule in _parse(Rule, self.tables["rules"])}
+        self.rules: dict[RuleName, Rule] = {r.name: r for r in self.tables["rules"].records}
         if missing := set(get_args(RuleName)) - set(self.rules):
             raise UserError(f"The rules table has no row for {', '.join(sorted(missing))}.")
 
@@ -138,22 +130,34 @@ class Facts:
         return self.tables["risk_levels"].as_of
 
 
-def _shipped(kind: TableKind) -> FactTable:
-    with (_DATA / f"{kind}.csv").open(encoding="utf-8", newline="") as file:
-        return FactTable(kind, _SHIPPED_SOURCES[kind], _SHIPPED_AS_OF, list(csv.DictReader(file)))
-
-
-def _parse(row_type: type[RowType], table: FactTable) -> list[RowType]:
-    # A misnamed column must not read as "no level" or "no condition".
-    if missing := set(row_type.model_fields) - set(table.rows[0] if table.rows else ()):
-        raise UserError(f"The {table.kind} table needs the columns {', '.join(sorted(missing))}.")
-    rows = []
-    for number, row in enumerate(table.rows, start=1):
-        try:
-            rows.append(row_type.model_validate({k: v for k, v in row.items() if v}))
-        except ValidationError as error:
-            first = error.errors()[0]
-            column = "".join(map(str, first["loc"]))
-            where = f", {column} {row.get(column, '')!r}" if column else ""
-            raise UserError(f"Data row {number} of {table.kind}{where}: {first['msg']}.") from None
-    return rows
+@cache
+def shipped() -> dict[TableKind, Dataset[Any]]:
+    """Every dataset has a line here, and can then be replaced with `facts load`."""
+    september = date(2026, 9, 30)
+    datasets: list[Dataset[Any]] = [
+        Dataset(
+            "risk_levels",
+            RiskRow,
+            ("code", "scope"),
+            "OSS portal, transcribed from letsgobjones/legal-navigator-data",
+            september,
+            shipped_csv("risk_levels"),
+        ),
+        Dataset(
+            "restrictions",
+            Restriction,
+            ("code", "rule", "region", "activity_en"),
+            "Perpres 10/2021 jo. 49/2021 and others, transcribed from Bali-Zero/Teman2",
+            september,
+            shipped_csv("restrictions"),
+        ),
+        Dataset(
+            "rules",
+            Rule,
+            ("name",),
+            "the regulations named in each row",
+            september,
+            shipped_csv("rules"),
+        ),
+    ]
+    return {dataset.kind: dataset for dataset in datasets}

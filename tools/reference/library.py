@@ -4,11 +4,9 @@ import asyncio
 import hashlib
 import os
 import pickle
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from db import catalogue as stored
 from db.engine import Database
@@ -19,6 +17,8 @@ from tools.kbli.glossary import load_glossary
 from tools.reference.facts import Facts, FactTable
 from tools.reference.knowledge import Knowledge
 from tools.search.engine import Precedent, Search
+
+_Indexed = tuple[Catalogue, Search]
 
 
 class Library:
@@ -53,16 +53,19 @@ class Library:
 
     async def load_facts(self, table: FactTable, allow_lifting: bool) -> None:
         knowledge = await self.current()
-        in_use = knowledge.facts.tables[table.kind]
+        in_use = knowledge.facts.tables.get(table.kind)
+        if in_use is None:
+            raise UserError(f"The tables are {', '.join(knowledge.facts.tables)}.")
         if table.as_of < in_use.as_of:
             raise UserError(f"The {table.kind} table in use is newer ({in_use.as_of}).")
-        facts = Facts([table])
-        codes = {*facts.risks, *facts.restrictions} & {row.get("code") for row in table.rows}
+        records = in_use.version(table.source, table.as_of, table.rows).records
+        facts = Facts([*await self._loaded_tables(), table])
+        codes = {getattr(record, "code", None) for record in records}
         if unknown := sorted(c for c in codes if c and not knowledge.catalogue.get(c)):
             raise UserError(f"Not KBLI 2025 codes: {', '.join(unknown[:10])}.")
         # A missing risk row reads as "not known", but a missing restriction would read as "open".
         dropped = set(knowledge.facts.restrictions) - set(facts.restrictions)
-        if table.kind == "restrictions" and dropped and not allow_lifting:
+        if dropped and not allow_lifting:
             raise UserError(
                 f"This table replaces the one in use, and lifts every rule on {len(dropped)} codes"
                 f" ({listed(sorted(filter(None, dropped)))}). Add their rows, or pass --lift."
@@ -70,58 +73,62 @@ class Library:
         await stored.add_fact_table(self._db, table.kind, table.source, table.as_of, table.rows)
 
     async def _load(self, versions: dict[stored.Subject, str]) -> Knowledge:
-        key = _cache_key(versions)
+        """Builds again only the parts whose stored data changed."""
+        changed = {name for name in versions if versions[name] != self._versions.get(name)}
+        knowledge = self._knowledge
+        if knowledge is None or "catalogue" in changed:
+            catalogue, search = await self._indexed(versions.get("catalogue", ""))
+            knowledge, changed = Knowledge(catalogue, Facts(), search), set(versions)
+        if "facts" in changed:
+            facts = await asyncio.to_thread(Facts, await self._loaded_tables())
+            knowledge = replace(knowledge, facts=facts)
+        if "precedents" in changed:
+            rows = await stored.precedents_in_force(self._db)
+            precedents = [Precedent(row.id, row.description, row.code) for row in rows]
+            search = await asyncio.to_thread(knowledge.search.with_precedents, precedents)
+            knowledge = replace(knowledge, search=search, precedents=precedents)
+        return knowledge
+
+    async def _loaded_tables(self) -> list[FactTable]:
+        rows = await stored.loaded_fact_tables(self._db)
+        return [FactTable(row.kind, row.source, row.as_of, row.rows) for row in rows]
+
+    async def _indexed(self, version: str) -> _Indexed:
+        key = _cache_key(version)
         if cached := await asyncio.to_thread(self._read_cache, key):
             return cached
-        previous = self._knowledge
-        if versions.get("catalogue") != self._versions.get("catalogue"):
-            previous = None
-        rows, pairs = ([], []) if previous else await stored.read_catalogue(self._db)
-        tables = [
-            FactTable(row.kind, row.source, row.as_of, row.rows)
-            for row in await stored.loaded_fact_tables(self._db)
-        ]
-        precedents = [
-            Precedent(r.id, r.description, r.code)
-            for r in await stored.precedents_in_force(self._db)
-        ]
+        rows, pairs = await stored.read_catalogue(self._db)
 
-        def build() -> Knowledge:
-            catalogue = previous.catalogue if previous else _catalogue(rows, pairs)
-            search = previous.search if previous else Search(catalogue)
-            knowledge = Knowledge(
-                catalogue, Facts(tables), search.with_precedents(precedents), precedents
-            )
-            self._write_cache(key, knowledge)
-            return knowledge
+        def build() -> _Indexed:
+            entries = [Entry(r.edition, r.code, r.title, r.description, r.parent) for r in rows]
+            catalogue = Catalogue(entries, pairs, load_glossary())
+            indexed = catalogue, Search(catalogue)
+            self._write_cache(key, indexed)
+            return indexed
 
         return await asyncio.to_thread(build)
 
-    def _read_cache(self, key: bytes) -> Knowledge | None:
+    def _read_cache(self, key: bytes) -> _Indexed | None:
         # The cache is disposable: whatever is wrong with it, it is built again.
         with suppress(Exception), self._cache_file.open("rb") as file:
             ours = os.fstat(file.fileno()).st_uid == os.geteuid()
             if ours and file.read(len(key)) == key:
-                knowledge: Knowledge = pickle.load(file)
-                return knowledge
+                indexed: _Indexed = pickle.load(file)
+                return indexed
         return None
 
-    def _write_cache(self, key: bytes, knowledge: Knowledge) -> None:
+    def _write_cache(self, key: bytes, indexed: _Indexed) -> None:
         draft = self._cache_file.with_suffix(f".{os.getpid()}")
         with suppress(OSError):
             draft.parent.mkdir(parents=True, exist_ok=True)
-            # Precedents describe clients' businesses.
+            # Whoever can write a pickle can run code in the process that reads it.
             draft.touch(mode=0o600)
-            draft.write_bytes(key + pickle.dumps(knowledge))
+            draft.write_bytes(key + pickle.dumps(indexed))
             draft.replace(self._cache_file)
 
 
-def _catalogue(rows: Sequence[Any], pairs: list[tuple[str, str]]) -> Catalogue:
-    return Catalogue([Entry(*row) for row in rows], pairs, load_glossary())
-
-
-def _cache_key(versions: dict[stored.Subject, str]) -> bytes:
-    """Changes with the stored data, and with any of our code or data that builds the index."""
+def _cache_key(catalogue_version: str) -> bytes:
+    """Changes with the catalogue, and with any of our code or data that builds the index."""
     files = sorted(p for p in Path(__file__).parents[1].rglob("*.*") if p.suffix != ".pyc")
     stamps = [(path.name, path.stat().st_mtime_ns, path.stat().st_size) for path in files]
-    return hashlib.sha256(repr((sorted(versions.items()), stamps)).encode()).digest()
+    return hashlib.sha256(repr((catalogue_version, stamps)).encode()).digest()

@@ -1,0 +1,52 @@
+from datetime import date
+
+import pytest
+
+from db import catalogue as stored
+from tools.base.language import UserError
+from tools.reference.facts import FactTable, shipped
+from tools.reference.library import Library
+
+LATER = date(2027, 1, 4)
+
+
+def risk(code, level, scope="Seluruh"):
+    return {"code": code, "scope": scope, "mikro": level, "kecil": "", "menengah": "", "besar": ""}
+
+
+def test_two_versions_are_compared_row_by_row():
+    table = shipped()["risk_levels"]
+    old = table.version("a", LATER, [risk("56101", "R"), risk("56301", "R"), risk("56303", "R")])
+    new = table.version("b", LATER, [risk("56303", "R"), risk("56101", "T"), risk("62199", "R")])
+    difference = new.since(old)
+    assert [row.code for row in difference.added] == ["62199"]
+    assert [row.code for row in difference.removed] == ["56301"]
+    assert [(was.mikro, now.mikro) for was, now in difference.changed] == [("R", "T")]
+
+
+def test_a_new_date_alone_is_no_change():
+    table = shipped()["restrictions"]
+    redated = [{**row, "as_of": str(LATER)} for row in reversed(table.rows)]
+    assert not table.version("b", LATER, redated).since(table)
+
+
+async def test_a_change_rebuilds_only_its_own_part(db, tmp_path):
+    library = Library(db, tmp_path)
+    first = await library.current()
+    written = (tmp_path / "search-index.pickle").stat().st_mtime_ns
+    await library.load_facts(FactTable("risk_levels", "test", LATER, [risk("56101", "T")]), False)
+    second = await library.current()
+    async with db.transaction() as connection:
+        await stored.mark_changed(connection, "precedents")
+    third = await library.current()
+    assert second.search is first.search
+    assert list(second.facts.risks) == ["56101"]
+    assert third.facts is second.facts
+    assert third.catalogue is first.catalogue
+    assert list((await Library(db, tmp_path).current()).facts.risks) == ["56101"]
+    assert (tmp_path / "search-index.pickle").stat().st_mtime_ns == written
+
+
+async def test_a_table_of_no_known_kind_is_refused(db, tmp_path):
+    with pytest.raises(UserError, match="The tables are risk_levels, restrictions"):
+        await Library(db, tmp_path).load_facts(FactTable("risks", "test", LATER, []), False)
