@@ -5,14 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
-from typing import get_args
 
 import numpy as np
 
 from tools.base.language import Language
 from tools.kbli.catalogue import Catalogue, Edition, Entry
 from tools.kbli.notes import Exclusion
-from tools.search.corpus import Corpus
 from tools.search.dictionary import Dictionary
 from tools.search.evidence import best_quotation, named_quotation
 from tools.search.index import Index
@@ -74,18 +72,18 @@ class Reading:
 
 class Search:
     def __init__(self, catalogue: Catalogue) -> None:
-        corpus = Corpus(catalogue)
+        # Imported here because SciPy is slow to import, and a pickled index does not need it.
+        from tools.search.indexing import build
+
         self._catalogue = catalogue
-        self._vocabulary = corpus.vocabulary
-        editions = [edition for edition in get_args(Edition) if catalogue.leaves(edition)]
-        self._indexes = {edition: Index(catalogue, edition, corpus) for edition in editions}
+        self._vocabulary, self._indexes = build(catalogue)
         self._dictionary = Dictionary(self._vocabulary, self._indexes[2025])
-        self._precedents = PrecedentIndex((), self._indexes[2025], self._vocabulary)
+        self._precedents = PrecedentIndex(self._indexes[2025], self._vocabulary)
 
     def with_precedents(self, precedents: Sequence[Precedent]) -> "Search":
-        """Replaces the precedents, and shares everything else."""
+        """Replaces the precedents, and shares everything else. Only the new ones are read."""
         search = copy.copy(self)
-        search._precedents = PrecedentIndex(precedents, self._indexes[2025], self._vocabulary)
+        search._precedents = self._precedents.replaced_by(precedents)
         return search
 
     def find(self, query: str, limit: int = 15, edition: Edition = 2025) -> list[Hit]:

@@ -11,7 +11,8 @@ from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.glossary import Gloss
 from tools.kbli.notes import parse_notes
 from tools.search.corpus import Corpus
-from tools.search.postings import Vector, scale_columns, unit_rows
+from tools.search.matrices import scale_columns, unit_rows
+from tools.search.postings import Vector
 
 NAME = 2.0
 TITLE = 1.5

@@ -1,59 +1,60 @@
 """Sparse rows summed with NumPy alone, as slicing a SciPy matrix would take most of a query."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 Vector = NDArray[np.float64]
 
 
+@dataclass(frozen=True, slots=True)
 class Postings:
     """For each feature, the documents that have it and how strongly."""
 
-    def __init__(self, documents: sparse.sparray) -> None:
-        by_feature = documents.tocsc()
-        self._size: int = by_feature.shape[0]
-        self._starts: NDArray[np.int32] = by_feature.indptr.astype(np.int32)
-        self._documents: NDArray[np.int32] = by_feature.indices.astype(np.int32)
-        self._values: NDArray[np.float32] = by_feature.data.astype(np.float32)
+    size: int
+    starts: NDArray[np.integer]
+    """Where each feature's postings begin, and then where the last one's end."""
+    documents: NDArray[np.int32]
+    values: NDArray[np.float32]
 
     def gather(self, weights: Mapping[int, float]) -> tuple[NDArray[np.int32], Vector, Vector]:
         """The document, the value and the feature's weight for each posting of these features."""
         features = np.fromiter(weights, np.intp, len(weights))
-        starts = self._starts[features]
-        sizes = self._starts[features + 1] - starts
+        starts = self.starts[features]
+        sizes = self.starts[features + 1] - starts
         at = np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
         repeated = np.repeat(np.fromiter(weights.values(), float, len(weights)), sizes)
-        return self._documents[at], self._values[at].astype(float), repeated
+        return self.documents[at], self.values[at].astype(float), repeated
 
     def total(self, weights: Mapping[int, float]) -> Vector:
         documents, values, repeated = self.gather(weights)
-        return np.bincount(documents, values * repeated, self._size).astype(float)
+        return np.bincount(documents, values * repeated, self.size).astype(float)
+
+    def changed(
+        self,
+        moved: NDArray[np.int32],
+        added: Mapping[int, Mapping[int, float]],
+        shape: tuple[int, int],
+    ) -> "Postings":
+        """With each document renumbered, or dropped where `moved` is -1, and with more of them."""
+        cells = sorted((feature, at, own[feature]) for at, own in added.items() for feature in own)
+        features, new, weights = np.array(cells).reshape(-1, 3).T
+        starts = np.pad(self.starts, (0, shape[1] + 1 - len(self.starts)), "edge")
+        before = starts[features.astype(int)]
+        documents = np.insert(moved[self.documents], before, new)
+        values = np.insert(self.values, before, weights)
+        starts[1:] += np.cumsum(np.bincount(features.astype(int), minlength=shape[1]))
+        kept = documents >= 0
+        starts -= np.searchsorted(np.flatnonzero(~kept), starts)
+        return Postings(shape[0], starts, documents[kept], values[kept])
 
 
 def rarities(spread: NDArray[np.number], documents: int) -> Vector:
     """Inverse document frequency, scaled so that a word seen nowhere has 1 at any size."""
     scaled: Vector = np.log1p(documents / (spread + 1)) / np.log1p(documents)
     return scaled
-
-
-def scale_rows(matrix: sparse.sparray, factors: Vector) -> sparse.csr_array:
-    scaled = sparse.csr_array(matrix, copy=True)
-    scaled.data = scaled.data * np.repeat(factors, np.diff(scaled.indptr))
-    return scaled
-
-
-def scale_columns(matrix: sparse.sparray, factors: NDArray[np.generic]) -> sparse.csr_array:
-    scaled = sparse.csr_array(matrix, copy=True)
-    scaled.data = scaled.data * factors[scaled.indices]
-    scaled.eliminate_zeros()
-    return scaled
-
-
-def unit_rows(matrix: sparse.sparray) -> sparse.csr_array:
-    return scale_rows(matrix, 1 / np.sqrt((matrix * matrix).sum(axis=1) + 1e-9))
 
 
 def best_first(scores: Vector, limit: int) -> list[int]:

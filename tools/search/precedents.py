@@ -1,22 +1,17 @@
 """Lets the team's past decisions vote on descriptions like the ones that they were made for."""
 
+import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from operator import attrgetter
 
 import numpy as np
-from scipy import sparse
+from numpy.typing import NDArray
 
 from tools.search.index import Index
-from tools.search.postings import (
-    Postings,
-    Vector,
-    best_first,
-    rarities,
-    scale_columns,
-    unit_rows,
-)
+from tools.search.postings import Postings, Vector, best_first, rarities
 from tools.search.query import in_context
 from tools.search.vocabulary import Vocabulary
 from tools.search.words import NEGATED, Token, pair, tokenize
@@ -58,48 +53,59 @@ class Ruling:
 class PrecedentIndex:
     """Only near neighbours vote, so a crowd of precedents is silent outside its own sector."""
 
-    def __init__(
-        self, precedents: Sequence[Precedent], index: Index, vocabulary: Vocabulary
-    ) -> None:
+    def __init__(self, index: Index, vocabulary: Vocabulary) -> None:
         self._index, self._vocabulary = index, vocabulary
-        # Newest first, so that the later of two equal precedents overrules the earlier.
-        known = (precedent for precedent in precedents if precedent.code in index.positions)
-        self._precedents = sorted(known, key=lambda precedent: -precedent.id)
-        self._codes = np.array([index.positions[p.code] for p in self._precedents], np.intp)
+        self._precedents: list[Precedent] = []
         self._features: dict[str, int] = {}
-        root = cache(vocabulary.root)
-        columns: list[int] = []
-        weights: list[float] = []
-        starts = [0]
-        for precedent in self._precedents:
-            bag = _bag(tokenize(precedent.description), root)
-            columns += [self._features.setdefault(key, len(self._features)) for key in bag]
-            weights += bag.values()
-            starts.append(len(columns))
-        shape = len(self._precedents), len(self._features)
-        bags = sparse.csr_array((np.array(weights), np.array(columns, int), starts), shape=shape)
+        self._in_catalogue = self._rarity = self._norms = np.zeros(0)
+        none = np.zeros(0, np.int32)
+        self._postings = Postings(0, np.zeros(1, np.int32), none, none.astype(np.float32))
+
+    def replaced_by(self, precedents: Sequence[Precedent]) -> "PrecedentIndex":
+        """As if built afresh, but only the descriptions that are new here are read."""
+        new = copy.copy(self)
+        # Oldest first, so that a new precedent leaves the others where they are.
+        known = (precedent for precedent in precedents if precedent.code in self._index.positions)
+        new._precedents = sorted(known, key=attrgetter("id"))
+        moved, added = _changes(self._precedents, new._precedents)
+        root = cache(self._vocabulary.root)
+        bags = [_bag(tokenize(new._precedents[at].description), root) for at in added]
+        unseen = dict.fromkeys(key for bag in bags for key in bag if key not in self._features)
+        new._features = self._features | {k: n for n, k in enumerate(unseen, len(self._features))}
+        new._in_catalogue = np.append(self._in_catalogue, list(map(self._index.rarity, unseen)))
+        new._postings = postings = self._postings.changed(
+            moved,
+            {
+                at: {new._features[k]: bag[k] for k in bag}
+                for at, bag in zip(added, bags, strict=True)
+            },
+            (len(new._precedents), len(new._features)),
+        )
         # A word is as common as it is in the catalogue or among the precedents, whichever is more.
-        crowd = max(len(self._precedents), len(index.entries))
-        own = rarities(np.bincount(bags.indices), crowd)
-        self._rarity: Vector = np.minimum(own, [index.rarity(key) for key in self._features])
-        self._postings = Postings(unit_rows(scale_columns(bags, self._rarity)))
+        spread = np.diff(postings.starts)
+        crowd = max(postings.size, len(self._index.entries))
+        own = np.where(spread > 0, rarities(spread, crowd), 1)
+        new._rarity = np.minimum(own, new._in_catalogue)
+        squares = (postings.values * np.repeat(new._rarity, spread)) ** 2
+        new._norms = np.sqrt(np.bincount(postings.documents, squares, postings.size) + 1e-9)
+        return new
 
     def weigh_in(self, tokens: Sequence[Token], scores: Vector) -> Ruling:
         """Adds the votes to the catalogue's scores."""
         if not self._precedents:
             return Ruling(scores)
         similarity = self._similarity(tokens)
-        near = best_first(similarity, NEIGHBOURS)
+        # From the newest back, so that the later of two equal precedents overrules the earlier.
+        near = [len(similarity) - 1 - at for at in best_first(similarity[::-1], NEIGHBOURS)]
         if not near:
             return Ruling(scores)
+        codes = {at: self._index.positions[self._precedents[at].code] for at in near}
         rests_on = {
-            int(self._codes[at]): self._precedents[at]
-            for at in reversed(near)
-            if similarity[at] >= RESTS_ON
+            codes[at]: self._precedents[at] for at in reversed(near) if similarity[at] >= RESTS_ON
         }
         if not (rests_on or scores.any()):
             return Ruling(scores)
-        votes = np.bincount(self._codes[near], similarity[near] ** SHARPNESS, len(scores))
+        votes = np.bincount(list(codes.values()), similarity[near] ** SHARPNESS, len(scores))
         support = np.sqrt(votes / votes.sum())
         closest = float(similarity[near[0]])
         crowd = float(similarity[near[CROWD]]) if len(near) > CROWD else 0
@@ -108,7 +114,7 @@ class PrecedentIndex:
         lift = np.tanh(LIFT * closest**2 * support)
         lead = LEAD * ((closest - crowd) / max(1 - crowd, 1e-6)) ** 3 * support
         if settled := closest > IDENTICAL:
-            lead[self._codes[near[0]]] = 1 + LEAD
+            lead[codes[near[0]]] = 1 + LEAD
         best = scores.max() or 1
         return Ruling(scores + np.maximum(lift * (best - scores), lead * best), rests_on, settled)
 
@@ -118,9 +124,27 @@ class PrecedentIndex:
             if (column := self._features.get(key)) is None:
                 weight *= self._index.rarity(key)
             else:
-                weight = shared[column] = weight * self._rarity[column]
+                weight *= self._rarity[column]
+                shared[column] = weight * self._rarity[column]
             size += weight**2
-        return self._postings.total(shared) / (math.sqrt(size) or 1)
+        return self._postings.total(shared) / (self._norms * (math.sqrt(size) or 1))
+
+
+def _changes(
+    old: Sequence[Precedent], new: Sequence[Precedent]
+) -> tuple[NDArray[np.int32], list[int]]:
+    """Where each old precedent is now, or -1, and where those that were not there before are."""
+    moved, added = np.full(len(old), -1, np.int32), []
+    was = 0
+    for at, precedent in enumerate(new):
+        while was < len(old) and old[was].id < precedent.id:
+            was += 1
+        if was < len(old) and (old[was] is precedent or old[was] == precedent):
+            moved[was] = at
+            was += 1
+        else:
+            added.append(at)
+    return moved, added
 
 
 def _bag(tokens: Sequence[Token], root: Callable[[str], str]) -> dict[str, float]:

@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -95,8 +97,14 @@ def test_rank_serves_every_activity_and_drops_what_nothing_matches(search, catal
     assert set(codes(hits)) == {"47712", "47761"}
 
 
-def test_it_survives_pickling(search):
-    assert pickle.loads(pickle.dumps(search)).find("bengkel las") == search.find("bengkel las")
+def test_a_pickled_index_answers_without_importing_scipy(knowledge):
+    program = (
+        "import pickle, sys; search = pickle.load(sys.stdin.buffer);"
+        "hit = search.find('restoran')[0]; search.evidence(hit.entry, 'restoran');"
+        "print(hit.entry.code, 'scipy' in sys.modules)"
+    )
+    index = pickle.dumps(knowledge.search)
+    assert subprocess.check_output([sys.executable, "-c", program], input=index) == b"56101 False\n"
 
 
 WORDS = ["and", "dan", "no", "to", "it", "jual", "rent", "kopi", "cars", "sold", ",", ".", "\n"]

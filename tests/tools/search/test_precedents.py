@@ -62,3 +62,16 @@ def test_precedents_are_replaced_and_the_original_is_untouched(search):
 def test_a_precedent_with_no_words_or_no_such_code_is_ignored(search):
     odd = [Precedent(1, "?", "56101"), Precedent(2, "apotek", "99999")]
     assert search.with_precedents(odd).find("apotek") == search.find("apotek")
+
+
+def test_changing_precedents_step_by_step_equals_loading_them_afresh(search, crowd):
+    recoded = Precedent(crowd[5].id, crowd[5].description, "56101")
+    stepwise = search
+    for precedents in (crowd, [*crowd, TAUGHT], [TAUGHT, *crowd[300:], recoded], crowd[:400]):
+        stepwise, afresh = stepwise.with_precedents(precedents), search.with_precedents(precedents)
+        for query in ("zorblat lounge", "menjual kopi dan ayam", crowd[5].description):
+            found, expected = stepwise.find(query), afresh.find(query)
+            assert [(h.entry, h.precedent) for h in found] == [
+                (h.entry, h.precedent) for h in expected
+            ]
+            assert [h.score for h in found] == pytest.approx([h.score for h in expected])
