@@ -7,7 +7,8 @@ from typing import Any
 
 import psycopg
 from pydantic_core import to_json
-from sqlalchemy import Connection, Executable, Row, make_url, text
+from sqlalchemy import Connection, Executable, Row, event, make_url, text
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import (
     ArgumentError,
     DBAPIError,
@@ -23,7 +24,9 @@ _MIGRATION_LOCK = 0x4B424C49
 _POOL_SIZE = 10
 
 UNAVAILABLE = (OperationalError, InterfaceError, PoolTimeoutError, psycopg.OperationalError)
-"""Errors that mean the server cannot be reached just now, not that a query is wrong."""
+"""Errors that mean the server cannot be reached or written to, not that a query is wrong."""
+
+_NOT_OURS = "DATABASE_URL names a database that another program uses. Give kbli-bot one of its own."
 
 
 class DatabaseSetupError(Exception):
@@ -50,8 +53,10 @@ class Database:
                 "connect_timeout": 5,
                 "tcp_user_timeout": 15_000,
                 "prepare_threshold": None,
+                "client_encoding": "utf8",
             },
         )
+        event.listen(self._engine.sync_engine, "handle_error", _read_only_is_an_outage)
 
     async def run(
         self, statement: Executable, parameters: Mapping[str, Any] | None = None
@@ -84,21 +89,47 @@ class Database:
                     )
                     await connection.run_sync(_upgrade)
         except DBAPIError as error:
-            cause = " ".join(str(error.orig).splitlines()[0].split())
-            raise DatabaseSetupError(f"Cannot use Postgres (DATABASE_URL): {cause}") from None
+            raise _setup_error(error) from None
 
-    async def ping(self) -> None:
-        await self.run(text("SELECT 1"))
+    async def check_writable(self) -> None:
+        """Needs a new page on disk, so it fails on a full server as on a read-only one."""
+        try:
+            async with self.transaction() as connection:
+                await connection.execute(text("CREATE TABLE write_probe AS SELECT 1"))
+                await connection.rollback()
+        except DBAPIError as error:
+            raise _setup_error(error) from None
 
     async def close(self) -> None:
         await self._engine.dispose()
 
     async def _revision(self) -> str | None:
         try:
-            rows = await self.run(text("SELECT version_num FROM alembic_version"))
+            rows = await self.run(
+                text("SELECT version_num, to_regclass('turns') AS ours FROM alembic_version")
+            )
         except ProgrammingError:
             return None
+        if rows and not rows[0].ours:
+            raise DatabaseSetupError(_NOT_OURS)
         return rows[0].version_num if rows else None
+
+
+def _read_only_is_an_outage(context: ExceptionContext) -> None:
+    """As in a failover. The pool is discarded too, since it may point at the old primary."""
+    error = context.original_exception
+    if isinstance(error, psycopg.errors.ReadOnlySqlTransaction):
+        context.is_disconnect = True
+        raise OperationalError(None, None, error)
+
+
+def _setup_error(error: DBAPIError) -> DatabaseSetupError:
+    if isinstance(error.orig, psycopg.errors.DuplicateTable):
+        return DatabaseSetupError(_NOT_OURS)
+    cause = " ".join(str(error.orig).splitlines()[0].split())
+    if isinstance(error.orig, psycopg.errors.InsufficientPrivilege):
+        cause += ". The role must own the database, or have CREATE on the schema public."
+    return DatabaseSetupError(f"Cannot use Postgres (DATABASE_URL): {cause}")
 
 
 def _latest_revision() -> str:
@@ -109,6 +140,10 @@ def _latest_revision() -> str:
 def _upgrade(connection: Connection) -> None:
     from alembic import command, config, util
 
+    if (encoding := connection.scalar(text("SHOW server_encoding"))) != "UTF8":
+        raise DatabaseSetupError(
+            f"DATABASE_URL names a database in {encoding}. Create it with ENCODING 'UTF8'."
+        )
     settings = config.Config(attributes={"connection": connection})
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     try:

@@ -14,9 +14,10 @@ _CHARACTERS_PER_TOKEN = 3.5
 class Wallet(Protocol):
     """The daily caps, shared by all turns and replicas."""
 
-    async def reserve(self, dollars: float) -> bool: ...
+    async def reserve(self, most: float, if_abandoned: float) -> bool: ...
 
-    async def adjust(self, dollars: float) -> None: ...
+    async def settle(self, dollars: float) -> None:
+        """Replaces the last reservation."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Budget:
     _tokens: int = 0
     _usages: list[Usage | None] = field(default_factory=list)
     _started: float = field(default_factory=time.monotonic)
-    _reserved: float = 0
+    _reserved: float | None = None
 
     @property
     def seconds_left(self) -> float:
@@ -62,10 +63,10 @@ class Budget:
         return min(self.limits.calls - self.rounds, affordable)
 
     async def reserve(self, prompt: Prompt) -> bool:
-        """Charges the most that the call can cost. If it is never settled, that charge stands."""
+        """Charges the most that the call can cost, or only its prompt if this process dies."""
         tokens = estimate_tokens(prompt)
         dollars = self.price.of(Usage(tokens, self.limits.output_tokens, cache_written=tokens))
-        if not await self.wallet.reserve(dollars):
+        if not await self.wallet.reserve(dollars, self.price.of(Usage(tokens, 0))):
             return False
         self._reserved = dollars
         self.dollars += dollars
@@ -77,18 +78,22 @@ class Budget:
         self.rounds += 1
         self._usages.append(usage)
         self._tokens += usage.input + usage.output if usage else estimate_tokens(prompt)
-        self._close_call(usage=usage, tools=[call.name[:40] for call in reply.calls])
-        if usage:
-            await self._charge_instead(self.price.of(usage))
+        tools = [call.name[:40] for call in reply.calls]
+        self._close_call(usage=usage, tools=tools, request_id=reply.request_id)
+        await self._charge(usage and self.price.of(usage))
 
     async def settle_failure(self, error: ModelError) -> None:
-        self._close_call(error=str(error))
-        if not error.billed:
-            await self._charge_instead(0)
+        if self._reserved is not None:
+            self._close_call(error=str(error), **error.details)
+            await self._charge(None if error.billed else 0)
 
-    async def _charge_instead(self, dollars: float) -> None:
-        self.dollars += dollars - self._reserved
-        await self.wallet.adjust(dollars - self._reserved)
+    async def _charge(self, dollars: float | None) -> None:
+        """Where the cost is not known, the reservation stands."""
+        assert self._reserved is not None
+        reserved, self._reserved = self._reserved, None
+        dollars = reserved if dollars is None else dollars
+        self.dollars += dollars - reserved
+        await self.wallet.settle(dollars)
 
     def _close_call(self, **outcome: Any) -> None:
         self.calls[-1] |= {"milliseconds": self._elapsed_ms() - self.calls[-1]["at"], **outcome}

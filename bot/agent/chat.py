@@ -1,11 +1,14 @@
 """Chat Completions, for OpenAI-compatible servers."""
 
 import json
+import re
 from typing import Any
 
 from bot.agent.model import Call, Item, ModelReply, Prompt, Said, ToolOutput, Usage
 from bot.agent.openai_api import OpenAIModel, without_nulls
 from bot.agent.schemas import function_spec
+
+_HOSTS_THAT_STORE = ("openai.com", "azure.com")
 
 
 class ChatModel(OpenAIModel):
@@ -23,6 +26,13 @@ class ChatModel(OpenAIModel):
             "reasoning_effort": self._effort,
             "max_completion_tokens": self._max_output_tokens,
         }
+
+    def _stand_ins(self, refusal: str) -> dict[str, str | None]:
+        # Gemini refuses `store`. Mistral refuses it too, and knows only the limit's older name.
+        known: dict[str, str | None] = {"max_completion_tokens": "max_tokens"}
+        if not self._client.base_url.host.endswith(_HOSTS_THAT_STORE):
+            known["store"] = None
+        return {name: new for name, new in known.items() if re.search(rf"\b{name}\b", refusal)}
 
     def _reply(self, body: Any) -> ModelReply:
         choice = body["choices"][0]
@@ -57,4 +67,7 @@ def _usage(usage: Any) -> Usage | None:
     if not usage:
         return None
     cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
-    return Usage(int(usage["prompt_tokens"]), int(usage["completion_tokens"]), int(cached))
+    sent = int(usage["prompt_tokens"])
+    # A server may count its thinking in the total alone.
+    written = max(int(usage["completion_tokens"]), int(usage.get("total_tokens") or 0) - sent)
+    return Usage(sent, written, int(cached))

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+import structlog
+
 from bot.agent.budget import Budget
 from bot.agent.model import Item, Model, ModelError, ModelReply, Prompt
 from bot.agent.toolbox import Toolbox
@@ -18,6 +20,9 @@ Ending = Literal[
 ]  # fmt: skip
 
 _TRIES = 3
+# A first try may take this share of the deadline. After a timeout, the next gets twice as long.
+_FIRST_TRY_SHARE = 0.25
+_SHORTEST_TRY_SECONDS = 4.0
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ async def run_loop(model: Model, opening: Sequence[Item], toolbox: Toolbox, budg
         async with asyncio.timeout(budget.seconds_left):
             return await _rounds(model, list(opening), toolbox, budget)
     except TimeoutError:
+        await budget.settle_failure(_no_answer())
         return Stop("deadline")
     except ModelError as error:
         return Stop("model_error", str(error))
@@ -68,18 +74,29 @@ async def _rounds(model: Model, transcript: list[Item], toolbox: Toolbox, budget
 
 async def _ask(model: Model, prompt: Prompt, budget: Budget) -> ModelReply | None:
     """None when the day's spend does not allow the call."""
-    failures = 0
+    failures, patience = 0, max(budget.limits.seconds * _FIRST_TRY_SHARE, _SHORTEST_TRY_SECONDS)
     while await budget.reserve(prompt):
         try:
-            reply = await model.respond(prompt)
-        except ModelError as error:
-            await budget.settle_failure(error)
-            failures += 1
-            wait = random.uniform(0.25, 0.5) * failures if error.wait is None else error.wait
-            if not error.retry or failures == _TRIES or wait >= budget.seconds_left:
-                raise
-            await asyncio.sleep(wait)
+            async with asyncio.timeout(patience):
+                reply = await model.respond(prompt)
+        except TimeoutError:
+            error, patience = _no_answer(), patience * 2
+        except ModelError as failure:
+            error = failure
         else:
             await budget.settle(prompt, reply)
             return reply
+        structlog.get_logger().warning(
+            "model_call_failed", model=model.name, cause=str(error), **error.details
+        )
+        await budget.settle_failure(error)
+        failures += 1
+        wait = random.uniform(0.25, 0.5) * failures if error.wait is None else error.wait
+        if not error.retry or failures == _TRIES or wait >= budget.seconds_left:
+            raise error
+        await asyncio.sleep(wait)
     return None
+
+
+def _no_answer() -> ModelError:
+    return ModelError("the provider did not answer in time", retry=True, billed=True, wait=0)

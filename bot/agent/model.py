@@ -1,6 +1,6 @@
 """What the loop needs of a model, in no provider's terms."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -36,6 +36,7 @@ class ModelReply:
     replay: Sequence[dict[str, Any]]
     """The provider's own items. They go back unchanged, or reasoning and signatures are lost."""
     cut_off: bool = False
+    request_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,12 +60,20 @@ class ModelError(Exception):
     """Its text names the cause without quoting the provider, so that it is safe to log and show."""
 
     def __init__(
-        self, cause: str, *, retry: bool, billed: bool = False, wait: float | None = None
+        self,
+        cause: str,
+        *,
+        retry: bool,
+        billed: bool = False,
+        wait: float | None = None,
+        details: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(cause)
         self.retry = retry
         self.billed = billed
         self.wait = wait
+        self.details = details or {}
+        """The provider's identifiers: its status, error code, type, parameter and request id."""
 
 
 class Model(Protocol):

@@ -22,13 +22,15 @@ class Price:
         ) / 1e6
 
 
-# OpenAI's list prices as of January 2027.
+# OpenAI's list prices as of January 2027. Where the cached price is not known, it is the full one.
 PRICES = {
     "gpt-6.3-astra": Price(8, 0.40, 10, 40),
+    "gpt-6.2-astra": Price(8, 8, 10, 40),
     "gpt-6.2-sol": Price(2, 0.10, 2.50, 10),
     "gpt-6.1-sol": Price(2, 0.10, 2.50, 10),
     "gpt-6.1-terra": Price(1, 0.05, 1.25, 5),
     "gpt-6-astra": Price(10, 1, 12.50, 50),
+    "gpt-6-sol": Price(2, 2, 2.50, 10),
     "gpt-6-luna": Price(0.10, 0.01, 0.125, 0.50),
 }
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.agent.model import Call, Item, ModelError, ModelReply, Prompt, Said, ToolOutput, Usage
+from bot.agent.model import Call, Item, ModelReply, Prompt, Said, ToolOutput, Usage
 from bot.agent.openai_api import OpenAIModel, without_nulls
 from bot.agent.schemas import function_spec
 
@@ -24,8 +24,6 @@ class ResponsesModel(OpenAIModel):
         }
 
     def _reply(self, body: Any) -> ModelReply:
-        if body.get("status") == "failed":
-            raise ModelError("the provider failed while answering", retry=True, billed=True)
         output = [without_nulls(item) for item in body["output"]]
         calls = [
             Call(str(item["call_id"]), str(item["name"]), str(item["arguments"]))
@@ -39,7 +37,18 @@ class ResponsesModel(OpenAIModel):
             for part in item["content"]
         )
         cut_off = body.get("status") == "incomplete"
-        return ModelReply(calls, text, _usage(body.get("usage")), output, cut_off)
+        return ModelReply(calls, text, _usage(body.get("usage")), _replayable(output), cut_off)
+
+
+def _replayable(output: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A model that we did not know to reason, as under an Azure deployment's name, gives only the
+    id of its reasoning. Nothing is stored, so that id and those tied to it would not be found."""
+    kept = [
+        item
+        for item in output
+        if item["type"] != "reasoning" or item.get("encrypted_content") or item.get("content")
+    ]
+    return output if kept == output else [without_nulls(item | {"id": None}) for item in kept]
 
 
 def _input(item: Item) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 import logging
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 import structlog
@@ -11,12 +12,13 @@ import structlog
 def configure_logs(level: int = logging.INFO) -> None:
     structlog.configure(
         processors=[
+            structlog.contextvars.merge_contextvars,
             structlog.processors.add_log_level,
             structlog.processors.TimeStamper(fmt="iso"),
             structlog.processors.JSONRenderer(),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
+        logger_factory=lambda *_: _Stderr(),
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_LibraryLogs()], force=True)
 
@@ -26,6 +28,15 @@ def describe_error(error: BaseException) -> dict[str, object]:
     frames = traceback.extract_tb(error.__traceback__)[-8:]
     places = [f"{'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno}" for frame in frames]
     return {"error": type(error).__name__, "at": places}
+
+
+class _Stderr:
+    def msg(self, line: str) -> None:
+        # A full disk or a closed pipe loses the line, but must not stop the work.
+        with suppress(OSError):
+            print(f"{line}\n", end="", file=sys.stderr, flush=True)
+
+    debug = info = warning = error = critical = msg
 
 
 class _LibraryLogs(logging.Handler):

@@ -12,10 +12,13 @@ from bot.base.settings import Settings, load_settings
 from bot.slack.api import check_app_token, open_slack
 from bot.slack.manifest import SCOPES
 from bot.turn.app import App, open_app
+from db import usage
+from db.engine import DatabaseSetupError
 from tools.base.language import UserError
 from tools.menu.registry import TOOLS
 
 _STALE_AFTER_DAYS = 180
+_OVERDUE_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -65,11 +68,16 @@ async def _app(settings: Settings) -> AsyncIterator[Check]:
                 if settings.database_url
                 else f"embedded, in {settings.kbli_data_dir}"
             )
-            yield Check("ok", "database", f"Reachable and migrated ({where}).")
+            await app.db.check_writable()
+            yield Check("ok", "database", f"Reachable, migrated and writable ({where}).")
+            waiting = await usage.backlog(app.db)
+            if waiting.seconds > _OVERDUE_SECONDS:
+                line = f"{waiting.turns} unanswered, the oldest for {waiting.seconds / 60:.0f} min."
+                yield Check("warn", "queue", f"{line} Start kbli-bot serve, or read its log.")
             for checks in (_data(app), _models(app)):
                 async for check in checks:
                     yield check
-    except UserError as error:
+    except (UserError, DatabaseSetupError) as error:
         yield Check("FAIL", "database", str(error))
 
 
@@ -99,8 +107,11 @@ async def _models(app: App) -> AsyncIterator[Check]:
         try:
             await asyncio.wait_for(model.respond(prompt), min(app.settings.kbli_turn_deadline, 30))
             yield Check("ok", "model", f"{model.name} answers.")
-        except (ModelError, TimeoutError) as error:
-            yield Check("FAIL", "model", f"{model.name}: {str(error) or 'no answer in time'}.")
+        except TimeoutError:
+            yield Check("FAIL", "model", f"{model.name}: no answer in time.")
+        except ModelError as error:
+            details = "".join(f" {name}={value}" for name, value in error.details.items())
+            yield Check("FAIL", "model", f"{model.name}: {error}.{details}")
         if model.name not in PRICES and app.settings.kbli_input_price is None:
             fix = "Set KBLI_INPUT_PRICE and KBLI_OUTPUT_PRICE"
             yield Check(

@@ -29,6 +29,15 @@ class Metrics:
         self.event_age = Gauge(
             "kbli_last_event_age_seconds", "Since the last event", registry=registry
         )
+        self.healthy = Gauge("kbli_healthy", "1 if it passes", ["check"], registry=registry)
+        self.unanswered = Gauge("kbli_turns_unanswered", "On all replicas", registry=registry)
+        self.oldest = Gauge("kbli_oldest_unanswered_seconds", "Its age", registry=registry)
+        self.interrupted = Counter(
+            "kbli_turns_interrupted", "Attempts put off by an outage", ["by"], registry=registry
+        )
+        self.task_failures = Counter(
+            "kbli_task_failures", "Of long-lived tasks and chores", ["task"], registry=registry
+        )
 
     def observe(self, turn: Mapping[str, Any], seconds: float) -> None:
         self._turns.labels(turn["route"], turn.get("kind", ""), turn["ending"]).inc()

@@ -1,76 +1,59 @@
 """`kbli-bot serve`: Slack's events in, the worker, health and metrics, and housekeeping."""
 
 import asyncio
-import time
+import faulthandler
+import gc
+import signal
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from datetime import timedelta
 
 import structlog
 from aiohttp import web
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.base.settings import Settings
+from bot.serve.chores import chores
+from bot.serve.health import Health
 from bot.serve.metrics import Metrics
 from bot.serve.responder import Responder
+from bot.serve.supervisor import Supervisor
 from bot.serve.worker import Worker
 from bot.slack.api import open_slack
 from bot.slack.inlet import Inlet
 from bot.turn.app import App, open_app
-from db import turns
-from db.engine import UNAVAILABLE
 from tools.base.language import UserError
 
 _DRAIN_MARGIN_SECONDS = 15
-_FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS = 5, 900
-_ERASE_EVERY_SECONDS = 3_600
+_FROZEN_SECONDS = 120
+_PULSE_SECONDS = 5
 
 log = structlog.get_logger()
 
 
-@dataclass
+@dataclass(frozen=True)
 class Server:
     app: App
     inlet: Inlet
     worker: Worker
-    metrics: Metrics
-    working: asyncio.Task[None]
-    port: int = 0
+    supervisor: Supervisor
+    port: int
 
-    async def health(self, _: web.Request) -> web.Response:
-        checks = {
-            "database": await self._database_answers(),
-            "workers": self.worker.is_alive and not self.working.done(),
-            "slack": await self.inlet.is_connected(),
-        }
-        age = {"last_event_age_seconds": round(self._event_age())}
-        return web.json_response(checks | age, status=200 if all(checks.values()) else 503)
 
-    async def figures(self, _: web.Request) -> web.Response:
-        self.metrics.running.set(self.worker.busy)
-        self.metrics.connected.set(await self.inlet.is_connected())
-        self.metrics.event_age.set(self._event_age())
-        body = generate_latest(self.metrics.registry)
-        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
-
-    async def drain(self) -> None:
-        """What is not answered in time stays queued, for another replica or the next start."""
-        await self.inlet.close()
-        self.worker.stop()
-        with suppress(TimeoutError):
-            grace = self.app.settings.kbli_turn_deadline + _DRAIN_MARGIN_SECONDS
-            await asyncio.wait_for(self.working, grace)
-
-    def _event_age(self) -> float:
-        return time.monotonic() - self.inlet.listeners.last_event_at
-
-    async def _database_answers(self) -> bool:
-        try:
-            await asyncio.wait_for(self.app.db.ping(), 2)
-        except (TimeoutError, *UNAVAILABLE):
-            return False
-        return True
+async def serve(settings: Settings) -> None:
+    """Until a signal. If it cannot go on answering, it raises, so that the process is restarted."""
+    try:
+        async with serving(settings) as server:
+            gc.freeze()  # What start-up loaded stays, and sweeping it would stall every turn.
+            stop = asyncio.Event()
+            for number in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            server.supervisor.gave_up.add_done_callback(lambda _: stop.set())
+            server.supervisor.repeat("pulse", _exit_unless_called_again, _PULSE_SECONDS)
+            await stop.wait()
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+    if server.supervisor.gave_up.done():
+        raise UserError(server.supervisor.gave_up.result())
 
 
 @asynccontextmanager
@@ -78,54 +61,48 @@ async def serving(settings: Settings) -> AsyncIterator[Server]:
     async with AsyncExitStack() as stack:
         slack = await stack.enter_async_context(open_slack(settings))
         app = await stack.enter_async_context(open_app(settings, with_model=True))
-        loaded = await _try_catalogue(app)
+        try:
+            await app.library.ensure_catalogue(settings.kbli_source)
+        except UserError as error:
+            log.warning("running_on_the_glossary", cause=str(error))
         await app.library.current()
 
         metrics = Metrics()
         worker = Worker(app.db, Responder(app, slack, metrics).respond, settings.kbli_concurrency)
         inlet = Inlet(app.db, slack, settings)
-        server = Server(app, inlet, worker, metrics, asyncio.create_task(worker.run()))
         site = web.Application()
-        site.add_routes(
-            [web.get("/healthz", server.health), web.get("/metrics", server.figures), *inlet.routes]
-        )
-        runner = web.AppRunner(site, access_log=None)
-        await runner.setup()
-        stack.push_async_callback(runner.cleanup)
-        stack.push_async_callback(server.drain)
-        for chore in (_erase_old_messages(app), *([] if loaded else [_retry_catalogue(app)])):
-            stack.callback(asyncio.create_task(chore).cancel)
+        site.add_routes([*Health(app.db, slack, inlet, worker, metrics).routes, *inlet.routes])
+        port = await stack.enter_async_context(_listening(site, settings))
+
+        supervisor = Supervisor(metrics.task_failures)
+        stack.push_async_callback(supervisor.close)
+        stack.push_async_callback(worker.drain, settings.kbli_turn_deadline + _DRAIN_MARGIN_SECONDS)
+        stack.push_async_callback(inlet.close)
+        supervisor.keep("claims", worker.claim_turns)
+        supervisor.keep("notifications", worker.listen)
+        supervisor.keep("leases", worker.keep_leases)
+        supervisor.keep("watchdog", worker.watch)
+        await inlet.open()
+        for chore in chores(app, slack):
+            supervisor.repeat(chore.name, chore.run, chore.seconds)
+        log.info("ready", port=port, model=app.model and app.model.name)
+        yield Server(app, inlet, worker, supervisor, port)
+
+
+@asynccontextmanager
+async def _listening(site: web.Application, settings: Settings) -> AsyncIterator[int]:
+    runner = web.AppRunner(site, access_log=None)
+    await runner.setup()
+    try:
         try:
             await web.TCPSite(runner, settings.kbli_host, settings.port, backlog=1024).start()
         except OSError as error:
             raise UserError(f"Cannot listen on PORT {settings.port}: {error.strerror}.") from error
-        server.port = runner.addresses[0][1]
-        await inlet.open()
-        log.info("ready", port=server.port, model=app.model and app.model.name)
-        yield server
+        yield runner.addresses[0][1]
+    finally:
+        await runner.cleanup()
 
 
-async def _try_catalogue(app: App) -> bool:
-    try:
-        await app.library.ensure_catalogue(app.settings.kbli_source)
-    except UserError as error:
-        log.warning("running_on_the_glossary", cause=str(error))
-        return False
-    return True
-
-
-async def _retry_catalogue(app: App) -> None:
-    pause = _FIRST_RETRY_SECONDS
-    while True:
-        await asyncio.sleep(pause)
-        pause = min(pause * 2, _LAST_RETRY_SECONDS)
-        with suppress(*UNAVAILABLE):
-            if await _try_catalogue(app):
-                return
-
-
-async def _erase_old_messages(app: App) -> None:
-    while True:
-        with suppress(*UNAVAILABLE):
-            await turns.erase_older_than(app.db, timedelta(days=app.settings.kbli_retention_days))
-        await asyncio.sleep(_ERASE_EVERY_SECONDS)
+async def _exit_unless_called_again() -> None:
+    """Nothing on a frozen event loop can notice it, so a thread outside Python keeps the time."""
+    faulthandler.dump_traceback_later(_FROZEN_SECONDS, exit=True)

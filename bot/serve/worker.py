@@ -13,11 +13,13 @@ from bot.base.logs import describe_error
 from db import turns
 from db.engine import UNAVAILABLE, Database
 from db.turns import Turn
+from tools.base.language import UserError
 
 LEASE = timedelta(seconds=20)
 _RENEW_SECONDS = 4
 _POLL_SECONDS = 1
 _LAST_CLAIMS_SECONDS = 5
+_STUCK_SECONDS = 90
 
 log = structlog.get_logger()
 
@@ -33,6 +35,7 @@ class Worker:
         self._wake = asyncio.Event()
         self._stopped_at: float | None = None
         self._last_pass = time.monotonic()
+        self._claiming = self._drained = False
 
     @property
     def busy(self) -> int:
@@ -40,15 +43,23 @@ class Worker:
 
     @property
     def is_alive(self) -> bool:
-        return time.monotonic() - self._last_pass < LEASE.total_seconds()
+        return self._claiming and time.monotonic() - self._last_pass < LEASE.total_seconds()
 
-    def stop(self) -> None:
-        """`run` returns once the running turns, and those that follow at once, are answered."""
+    async def drain(self, seconds: float) -> None:
+        """Answers the running turns, and those that follow at once. The rest stay queued."""
         self._stopped_at = time.monotonic()
         self._wake.set()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._running or (self.is_alive and not self._drained):
+                    await asyncio.sleep(0.02)
+        self._concurrency = 0
+        for task in self._running:
+            task.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
 
-    async def run(self) -> None:
-        helpers = [asyncio.create_task(self._listen()), asyncio.create_task(self._keep_leases())]
+    async def claim_turns(self) -> None:
+        self._claiming = True
         try:
             while True:
                 self._wake.clear()
@@ -56,27 +67,26 @@ class Worker:
                 was_idle, stopped_at = not self._running, self._stopped_at
                 if stopped_at is None or time.monotonic() - stopped_at < _LAST_CLAIMS_SECONDS:
                     await self._claim()
-                if stopped_at and was_idle and not self._running:
-                    return
+                self._drained = bool(stopped_at) and was_idle and not self._running
                 # Polling finds expired leases, and turns announced while we were not listening.
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), _POLL_SECONDS)
+                    async with asyncio.timeout(_POLL_SECONDS):
+                        await self._wake.wait()
         finally:
-            tasks = [*helpers, *self._running]
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            self._claiming = False
+
+    async def watch(self) -> None:
+        """A claim can hang without failing, on a connection that is open but dead."""
+        while time.monotonic() - self._last_pass < _STUCK_SECONDS:
+            await asyncio.sleep(_POLL_SECONDS)
+        raise UserError(f"Postgres has not answered a claim for {_STUCK_SECONDS} s.")
 
     async def _claim(self) -> None:
         if (room := self._concurrency - self.busy) <= 0:
             return
-        try:
-            claimed = await turns.claim(self._db, room, LEASE)
-        except UNAVAILABLE as error:
-            log.warning("database_unavailable", error=type(error).__name__)
-            return
-        for turn in claimed:
-            task = asyncio.create_task(self._respond(turn))
+        for turn in await turns.claim(self._db, room, LEASE):
+            with structlog.contextvars.bound_contextvars(turn=turn.id):
+                task = asyncio.create_task(self._respond(turn))
             self._running[task] = turn
             task.add_done_callback(self._finished)
 
@@ -86,14 +96,11 @@ class Worker:
             log.error("turn_abandoned", turn=turn.id, **describe_error(error))
         self._wake.set()
 
-    async def _listen(self) -> None:
-        while True:
-            with suppress(*UNAVAILABLE):
-                async for _ in self._db.notifications(turns.NEW_TURN_CHANNEL):
-                    self._wake.set()
-            await asyncio.sleep(_POLL_SECONDS)
+    async def listen(self) -> None:
+        async for _ in self._db.notifications(turns.NEW_TURN_CHANNEL):
+            self._wake.set()
 
-    async def _keep_leases(self) -> None:
+    async def keep_leases(self) -> None:
         """A turn whose lease may have passed to another worker is dropped before it can post."""
         renewed = time.monotonic()
         while True:

@@ -3,48 +3,45 @@
 import asyncio
 import random
 import time
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.base.request import JAKARTA
 from bot.base.settings import Settings
-from db import turns, usage
+from db import spend
 from db.engine import Database
 from db.turns import Turn
 
 _PATIENCE_SECONDS = 15
-_TRIES_ALONE = 3
 
 
 class DailyWallet:
     def __init__(self, db: Database, turn: Turn, settings: Settings) -> None:
         self._db = db
-        self._turn = turn
-        self._settings = settings
-        self._day = datetime.now(JAKARTA).date()
-
-    async def reserve(self, dollars: float) -> bool:
-        """Running turns reserve far more than they use, so near a cap this waits for them."""
-        patience = min(_PATIENCE_SECONDS, self._settings.kbli_turn_deadline / 4)
-        give_up_at, tries_alone = time.monotonic() + patience, 0
-        while tries_alone < _TRIES_ALONE and time.monotonic() < give_up_at:
-            if await self._take(dollars):
-                await turns.store(self._db, self._turn, cost=dollars)
-                return True
-            await asyncio.sleep(random.uniform(0.05, 0.15))
-            waiting = await turns.others_are_spending(self._db, self._turn)
-            tries_alone = 0 if waiting else tries_alone + 1
-        return False
-
-    async def adjust(self, dollars: float) -> None:
-        await usage.add_spend(self._db, self._day, self._turn.user_id, dollars)
-
-    async def _take(self, dollars: float) -> bool:
-        # Adding before looking means that two turns cannot both take the last dollar.
-        mine, everyones = await usage.add_spend(self._db, self._day, self._turn.user_id, dollars)
-        allowed = (
-            mine <= self._settings.kbli_user_daily_dollars
-            and everyones <= self._settings.kbli_workspace_daily_dollars
+        self._patience = min(_PATIENCE_SECONDS, settings.kbli_turn_deadline / 4)
+        self._account = spend.Account(
+            turn.id,
+            turn.attempt,
+            datetime.now(JAKARTA).date(),
+            turn.user_id,
+            settings.kbli_user_daily_dollars,
+            settings.kbli_workspace_daily_dollars,
+            timedelta(seconds=settings.kbli_turn_deadline),
         )
-        if not allowed:
-            await self.adjust(-dollars)
-        return allowed
+        self._charge: int | None = None
+
+    async def reserve(self, most: float, if_abandoned: float) -> bool:
+        """Running turns reserve far more than they use, so near a cap this waits for them."""
+        if self._account.attempt > 1:
+            await spend.settle_abandoned(self._db)
+        give_up_at, may_fall = time.monotonic() + self._patience, True
+        while True:
+            self._charge = await spend.reserve(self._db, self._account, most, if_abandoned)
+            if self._charge or not may_fall or time.monotonic() > give_up_at:
+                return self._charge is not None
+            await asyncio.sleep(random.uniform(0.05, 0.15))
+            await spend.settle_abandoned(self._db)
+            may_fall = await spend.any_is_open(self._db)
+
+    async def settle(self, dollars: float) -> None:
+        assert self._charge is not None
+        await spend.settle(self._db, self._charge, dollars)

@@ -37,8 +37,8 @@ def refusal():
     return Step("refusal")
 
 
-def error(status, code, retry_after=None):
-    return Step("error", (status, code, retry_after))
+def error(status, code, retry_after=None, *, param=None, retry_after_ms=None):
+    return Step("error", (status, code, retry_after, param, retry_after_ms))
 
 
 def garbage(body="<html>Bad gateway</html>"):
@@ -99,6 +99,8 @@ class FakeOpenAI(Loopback):
         self.requests = []
         self.brain = None
         self.cancelled = 0
+        self.dialect = "openai"
+        """Or "gemini" or "mistral", whose compatible endpoints refuse some of OpenAI's fields."""
         self._script = deque()
 
     @property
@@ -120,7 +122,9 @@ class FakeOpenAI(Loopback):
         request = Request("chat" if "chat" in http.path else "responses", json.loads(raw), len(raw))
         self.requests.append(request)
         self.notify()
-        found = list(problems(request.api, request.body))
+        if (refused := _unknown_fields(self.dialect, request.body)) is not None:
+            return refused
+        found = list(problems(request.api, request.body, self.dialect))
         if found := found or ([] if self._script or self.brain else ["nothing was scripted"]):
             self.violations += found
             return _failure(400, found[0])
@@ -152,7 +156,10 @@ async def _play(step, request, http):
     ]
     estimated = (request.size // 4, len(json.dumps(step.value)) // 4)
     tokens = estimated if step.usage == "estimated" else step.usage
-    return web.json_response((_chat if request.api == "chat" else _responses)(step, made, tokens))
+    body = (_chat if request.api == "chat" else _responses)(step, made, tokens)
+    if request.api == "responses" and "include" not in request.body:
+        del body["output"][0]["encrypted_content"]
+    return web.json_response(body, headers={"x-request-id": f"req_{uuid4().hex}"})
 
 
 def _responses(step, made, tokens):
@@ -205,7 +212,19 @@ def _chat(step, made, tokens):
     }
 
 
-def _failure(status, code, retry_after=None):
-    headers = {} if retry_after is None else {"Retry-After": str(retry_after)}
-    body = {"error": {"message": code, "type": code, "code": code}}
-    return web.json_response(body, status=status, headers=headers)
+def _unknown_fields(dialect, body):
+    if dialect == "gemini" and "store" in body:
+        message = 'Invalid JSON payload received. Unknown name "store": Cannot find field.'
+        return web.json_response([{"error": {"code": 400, "message": message}}], status=400)
+    extra = [name for name in ("store", "max_completion_tokens") if name in body]
+    if dialect == "mistral" and extra:
+        detail = [{"type": "extra_forbidden", "loc": ["body", name]} for name in extra]
+        return web.json_response({"object": "error", "message": {"detail": detail}}, status=422)
+    return None
+
+
+def _failure(status, code, retry_after=None, param=None, retry_after_ms=None):
+    headers = {"Retry-After": retry_after, "retry-after-ms": retry_after_ms}
+    headers = {name: str(value) for name, value in headers.items() if value is not None}
+    body = {"error": {"message": f"Free text: {code}", "type": code, "code": code, "param": param}}
+    return web.json_response(body, status=status, headers=headers | {"x-request-id": "req_failed"})

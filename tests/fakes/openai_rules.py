@@ -8,14 +8,13 @@ _SCHEMA_WORDS = {
 }  # fmt: skip
 
 
-def problems(api, body):
+def problems(api, body, dialect="openai"):
     tools = [tool.get("function", tool) for tool in body.get("tools", [])]
     items = body["messages" if api == "chat" else "input"]
-    if body.get("store") is not False:
-        yield "store is not false"
-    yield from (
-        f"{key} is refused" for key in ("temperature", "top_p", "max_tokens") if key in body
-    )
+    if dialect == "openai":
+        if body.get("store") is not False:
+            yield "store is not false"
+        yield from (f"{key} is refused" for key in {"temperature", "top_p", "max_tokens"} & {*body})
     if any(
         value is None for node in [body, *items] for key, value in node.items() if key != "content"
     ):
@@ -26,7 +25,7 @@ def problems(api, body):
         yield from _schema_problems(tool["parameters"])
     if (forced := forced_tool(body)) and forced not in [tool["name"] for tool in tools]:
         yield f"tool_choice names {forced}"
-    yield from _chat_problems(body, items) if api == "chat" else _responses_problems(items)
+    yield from _chat_problems(body, items) if api == "chat" else _responses_problems(body, items)
 
 
 def forced_tool(body):
@@ -49,7 +48,7 @@ def _schema_problems(schema):
         yield from _schema_problems(child)
 
 
-def _responses_problems(items):
+def _responses_problems(body, items):
     def of(kind):
         return [item for item in items if item.get("type") == kind]
 
@@ -58,7 +57,9 @@ def _responses_problems(items):
     )
     if calls != outputs:
         yield "unpaired function call"
-    if calls and not (of("reasoning") and all(i.get("encrypted_content") for i in of("reasoning"))):
+    if not all(item.get("encrypted_content") for item in of("reasoning")):
+        yield "reasoning that was never stored is named by its id"
+    if not of("reasoning") and any("include" in body or "id" in i for i in of("function_call")):
         yield "reasoning was not replayed"
 
 

@@ -1,0 +1,29 @@
+"""Housekeeping. Every replica runs each chore at its start and then at the interval, so a chore
+must be safe to run twice at once. One that fails is logged and tried again sooner."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bot.slack.api import Slack
+from bot.turn.app import App
+from db import spend, turns
+
+_MINUTE, _HOUR = 60, 3_600
+
+
+@dataclass(frozen=True)
+class Chore:
+    name: str
+    seconds: float
+    run: Callable[[], Awaitable[object]]
+
+
+def chores(app: App, slack: Slack) -> list[Chore]:
+    settings = app.settings
+    retention = timedelta(days=settings.kbli_retention_days)
+    return [
+        Chore("catalogue", _HOUR, lambda: app.library.ensure_catalogue(settings.kbli_source)),
+        Chore("retention", _HOUR, lambda: turns.erase_older_than(app.db, retention)),
+        Chore("abandoned spend", _MINUTE, lambda: spend.settle_abandoned(app.db)),
+    ]
