@@ -14,10 +14,12 @@ _OLDEST_VERSION = 14
 
 
 class EmbeddedPostgresError(Exception):
+    """Never advises another folder: that would start, and show an empty list of clients."""
+
     def __init__(self, cause: object) -> None:
         super().__init__(
-            f"Cannot run the embedded Postgres: {cause}. "
-            "Choose another KBLI_DATA_DIR, or set DATABASE_URL."
+            f"Cannot run the embedded Postgres in KBLI_DATA_DIR: {cause}. "
+            "Fix that and start again; keep the folder, which holds whatever was saved."
         )
 
 

@@ -1,6 +1,9 @@
+import os
+import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psycopg
 import pytest
@@ -67,3 +70,39 @@ def test_a_cluster_of_another_version_is_not_touched(tmp_path):
     (tmp_path / "postgres" / "PG_VERSION").write_text("99\n")
     with pytest.raises(EmbeddedPostgresError, match="PostgreSQL 99"), embedded_postgres(tmp_path):
         pass
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("saved")
+    with embedded_postgres(folder) as url:
+        query(url, "CREATE TABLE kept AS SELECT 'here' AS word")
+        query(url, "CHECKPOINT")
+        yield folder, url
+
+
+@pytest.mark.parametrize("pid_file", ["of the running original", "empty", "naming a live process"])
+def test_a_copy_starts_whatever_its_pid_file_says(saved, tmp_path, pid_file):
+    folder, original = saved
+    subprocess.run(["cp", "-r", folder, tmp_path / "copy"], check=True)
+    cluster = tmp_path / "copy" / "postgres"
+    cluster.chmod(0o755)
+    if pid_file != "of the running original":
+        stale = (cluster / "postmaster.pid").read_text().replace(str(folder), str(cluster.parent))
+        (cluster / "postmaster.pid").write_text("" if pid_file == "empty" else stale)
+    with embedded_postgres(cluster.parent) as url:
+        assert query(url, "SELECT word FROM kept") == "here"
+        assert query(url, "SHOW data_directory") == str(cluster)
+    assert query(original, "SELECT word FROM kept") == "here"
+
+
+def test_a_server_that_stops_is_started_again(saved):
+    folder, url = saved
+    os.kill(int((folder / "postgres" / "postmaster.pid").read_text().split()[0]), signal.SIGQUIT)
+    give_up_at = time.monotonic() + 20
+    while time.monotonic() < give_up_at:
+        time.sleep(0.1)
+        with suppress(psycopg.OperationalError):
+            assert query(url, "SELECT word FROM kept") == "here"
+            return
+    pytest.fail("it stayed down")
