@@ -1,13 +1,16 @@
 """The bot as Slack meets it: the real SDKs and Postgres, against strict loopback fakes."""
 
+import asyncio
 from contextlib import AsyncExitStack
 
+import psycopg
 import pytest
 
 from bot.base.settings import Settings
 from bot.serve.server import serving
 from tests.fakes.openai import FakeOpenAI
 from tests.fakes.slack import FakeSlack
+from tests.replicas import KBLI_BOT, environment
 
 
 @pytest.fixture
@@ -25,7 +28,7 @@ async def model():
 
 
 @pytest.fixture
-async def start(slack, model, database_url, tmp_path_factory):
+async def start(slack, model, database_url):
     """Starts a replica in this process, in Socket Mode and with a model unless told otherwise."""
     async with AsyncExitStack() as stack:
 
@@ -37,7 +40,6 @@ async def start(slack, model, database_url, tmp_path_factory):
                 "openai_api_key": model.api_key,
                 "openai_base_url": model.base_url,
                 "database_url": database_url,
-                "kbli_data_dir": tmp_path_factory.getbasetemp(),
                 "kbli_host": "127.0.0.1",
                 "port": 0,
             }
@@ -76,9 +78,57 @@ def press(slack):
 
 @pytest.fixture
 def confirm(slack):
-    async def click(message, user="U1"):
-        await slack.click(message, "Confirm", user=user)
-        await slack.until(lambda: "Nothing is saved yet" not in message.content)
+    """Presses a preview's button, and waits until the preview is rewritten."""
+
+    async def click(message, user="U1", label="Confirm"):
+        before = message.blocks
+        await slack.click(message, label, user=user)
+        await slack.until(lambda: message.blocks != before)
         return message
 
     return click
+
+
+@pytest.fixture
+def run(slack, model, database_url):
+    """Runs `kbli-bot` and returns what it printed."""
+
+    async def command(*arguments, stdin="", succeeds=True, **settings):
+        env = environment(slack, model, **{"database_url": database_url} | settings)
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
+        process = await asyncio.create_subprocess_exec(KBLI_BOT, *arguments, env=env, **pipes)
+        out, err = (stream.decode() for stream in await process.communicate(stdin.encode()))
+        assert (process.returncode == 0) == succeeds, err
+        return out if succeeds else out + err
+
+    return command
+
+
+@pytest.fixture
+def sql(database_url):
+    """Runs a statement beside the bot, and returns its rows as tuples."""
+    with psycopg.connect(database_url, autocommit=True) as connection:
+
+        def execute(statement, *parameters):
+            cursor = connection.execute(statement, parameters or None)
+            return cursor.fetchall() if cursor.description is not None else []
+
+        yield execute
+
+
+@pytest.fixture
+def eventually():
+    """Waits for what no fake is told about, such as a change in Postgres."""
+
+    async def poll(predicate):
+        async with asyncio.timeout(20):
+            while not predicate():
+                await asyncio.sleep(0.01)
+
+    return poll
+
+
+@pytest.fixture
+def settled(sql, eventually):
+    """Waits until every stored message and click has been dealt with."""
+    return lambda: eventually(lambda: not sql("SELECT FROM turns WHERE state <> 'done'"))
