@@ -83,7 +83,7 @@ async def test_a_proposals_button_does_nothing_in_another_channel(
 
 
 async def test_a_server_erases_messages_past_their_retention(start, ask, sql, eventually, settled):
-    first = await start()
+    await start()
     for words, days in (("zorbing", 31), ("glamping", 29)):
         asked = await ask(f"search {words} laptop")
         await settled()
@@ -92,7 +92,6 @@ async def test_a_server_erases_messages_past_their_retention(start, ask, sql, ev
             timedelta(days=days),
             asked.thread_ts,
         )
-    await first.drain()
 
     def kept(words):
         return sql("SELECT FROM turns WHERE strpos(turns::text, %s) > 0", words)
