@@ -1,12 +1,12 @@
 """The turns table as a durable queue: once each, in order within a thread, across replicas."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import asdict, dataclass, fields
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Row, any_, bindparam, func, null, select, text, tuple_, update
+from sqlalchemy import any_, bindparam, func, null, select, text, tuple_, update
 from sqlalchemy.dialects.postgresql import JSONB, insert
 from sqlalchemy.exc import IntegrityError
 
@@ -39,6 +39,51 @@ class Turn:
     request: Mapping[str, Any]
     reply: Mapping[str, Any] | None = None
     """Present when an earlier attempt stored its answer, and may have delivered it."""
+    event_key: str = ""
+    outages: int = 0
+    age: timedelta = timedelta(0)
+
+
+@dataclass(frozen=True)
+class PastTurn:
+    id: int
+    thread: str
+    request: Mapping[str, Any]
+    memory: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Figures:
+    """What outlives a turn's words."""
+
+    route: str | None
+    kind: str | None
+    ending: str | None
+    rounds: int | None
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: float | None
+    tool_calls: Sequence[Mapping[str, Any]] | None
+
+
+@dataclass(frozen=True)
+class TurnRecord(Figures):
+    id: int
+    channel: str
+    thread: str
+    user_id: str
+    state: str
+    attempt: int
+    outages: int
+    request: Mapping[str, Any] | None
+    reply: Mapping[str, Any] | None
+    memory: Mapping[str, Any] | None
+    trace: Mapping[str, Any] | None
+    created_at: datetime
+    finished_at: datetime | None
+
+    def _asdict(self) -> dict[str, Any]:
+        return asdict(self)
 
 
 _ENQUEUE = text(f"""
@@ -71,12 +116,59 @@ _CLAIM = text("""
         FOR UPDATE SKIP LOCKED)
     UPDATE turns SET state = 'running', attempt = attempt + 1, available_at = now() + :lease
     WHERE id = ANY(ARRAY(SELECT id FROM picked))
-    RETURNING id, attempt, channel, thread, user_id, request, reply
+    RETURNING id, attempt, channel, thread, user_id, request, reply, event_key, outages,
+              now() - created_at AS age
 """)
 
 _HELD = (turns.c.id == bindparam("turn_id")) & (turns.c.attempt == bindparam("turn_attempt"))
 _UPDATE_HELD = update(turns).where(_HELD).returning(turns.c.id)
-_FINISH = _UPDATE_HELD.values(state="done", finished_at=func.now(), reply=null())
+_FINISH = (
+    update(turns)
+    .where(_HELD)
+    .values(state="done", finished_at=func.now(), reply=null())
+    .returning(*turns.c[tuple(field.name for field in fields(Figures))])
+)
+
+# A new attempt number fences out the worker that holds the turn, on whichever replica.
+_STOP = text(f"""
+    WITH stopped AS (
+        UPDATE turns SET state = 'done', ending = 'stopped', finished_at = now(),
+                         attempt = attempt + 1
+        WHERE channel = :channel AND thread = :thread AND state = 'running'
+          AND is_message AND reply IS NULL AND sent_at <= :at
+        RETURNING id)
+    SELECT id, pg_notify('{NEW_TURN_CHANNEL}', '') FROM stopped
+""")
+
+# No turn is older than its message, which keeps these off most of the table.
+_SINCE_MESSAGE = """COALESCE(moved_from, channel) = :channel
+      AND created_at > to_timestamp(CAST(CAST(:ts AS text) AS float)) - interval '1 hour'"""
+
+_ERASE_MESSAGE = text(f"""
+    UPDATE turns SET request = NULL, reply = NULL, memory = NULL, trace = NULL,
+                     state = 'done', attempt = attempt + 1,
+                     ending = CASE WHEN state = 'done' THEN ending ELSE 'deleted' END,
+                     finished_at = COALESCE(finished_at, now())
+    WHERE {_SINCE_MESSAGE} AND is_message AND split_part(event_key, ' ', 1) = :ts
+    RETURNING id
+""")
+
+# A later turn's trace quotes what it read.
+_ERASE_COPIES = text(f"""
+    UPDATE turns SET trace = NULL,
+        memory = CASE WHEN jsonb_typeof(memory->'overheard') = 'object'
+                      THEN memory #- ARRAY['overheard', CAST(:ts AS text)] ELSE memory END
+    WHERE {_SINCE_MESSAGE} AND sent_at > CAST(CAST(:ts AS text) AS numeric)
+      AND (thread = :thread OR moved_from IS NOT NULL OR memory->'overheard' ? :ts)
+""")
+
+# A turn still at work may have read it. Neither the fence nor the new claim counts as a failure.
+_START_AGAIN = text("""
+    UPDATE turns SET attempt = attempt + 1, outages = outages + 2, available_at = now()
+    WHERE channel = :channel AND thread = :thread AND state = 'running'
+      AND is_message AND reply IS NULL AND sent_at > CAST(CAST(:ts AS text) AS numeric)
+""")
+
 
 _HISTORY = (
     select(turns.c.id, turns.c.thread, turns.c.request, turns.c.memory)
@@ -125,19 +217,37 @@ async def store(db: Database, turn: Turn, **columns: Any) -> bool:
     return bool(await db.run(_UPDATE_HELD, _fence(turn) | columns))
 
 
-async def finish(db: Database, turn: Turn, **columns: Any) -> None:
-    await db.run(_FINISH, _fence(turn) | columns)
+async def finish(db: Database, turn: Turn, **columns: Any) -> Figures | None:
+    """None when the turn now belongs to a later attempt."""
+    rows = await db.run(_FINISH, _fence(turn) | columns)
+    return Figures(*rows[0]) if rows else None
 
 
 async def retry_later(db: Database, turn: Turn, delay: timedelta) -> None:
-    # The turn stays running, so that it keeps its place at the head of its thread.
-    await db.run(_UPDATE_HELD.values(available_at=func.now() + delay), _fence(turn))
+    """After an outage. The turn stays running, and so keeps its place at the head of its thread."""
+    later = {"available_at": func.now() + delay, "outages": turn.outages + 1}
+    await db.run(_UPDATE_HELD.values(later), _fence(turn))
 
 
-async def history(db: Database, channel: str, threads: list[str], limit: int) -> list[Row[Any]]:
+async def stop(db: Database, channel: str, thread: str, at: Decimal) -> list[int]:
+    """Drops the message that the thread was working on at that time, unless it has its answer."""
+    return [row.id for row in await db.run(_STOP, {"channel": channel, "thread": thread, "at": at})]
+
+
+async def erase_message(db: Database, channel: str, thread: str, ts: str) -> list[int]:
+    """Erases a deleted message wherever a turn holds it. Returns the turns that it had started."""
+    message = {"channel": channel, "thread": thread, "ts": ts}
+    async with db.transaction() as connection:
+        own = list(await connection.scalars(_ERASE_MESSAGE, message))
+        await connection.execute(_START_AGAIN, message)
+        await connection.execute(_ERASE_COPIES, message)
+    return own
+
+
+async def history(db: Database, channel: str, threads: list[str], limit: int) -> list[PastTurn]:
     """The threads' last finished turns, oldest first."""
     rows = await db.run(_HISTORY, {"channel": channel, "threads": threads, "limit": limit})
-    return list(reversed(rows))
+    return [PastTurn(*row) for row in reversed(rows)]
 
 
 async def latest_threads(db: Database, channel: str, within: timedelta, limit: int) -> list[str]:
@@ -152,14 +262,10 @@ async def latest_threads(db: Database, channel: str, within: timedelta, limit: i
     return [row.thread for row in reversed(rows)]
 
 
-async def others_are_spending(db: Database, turn: Turn) -> bool:
-    running = select(turns.c.id).where(turns.c.state == "running", turns.c.id != turn.id)
-    return bool(await db.run(running.where(turns.c.cost > 0, turns.c.ending.is_(None)).limit(1)))
-
-
-async def get(db: Database, turn_id: int) -> Row[Any] | None:
-    rows = await db.run(select(turns).where(turns.c.id == turn_id))
-    return rows[0] if rows else None
+async def get(db: Database, turn_id: int) -> TurnRecord | None:
+    columns = turns.c[tuple(field.name for field in fields(TurnRecord))]
+    rows = await db.run(select(*columns).where(turns.c.id == turn_id))
+    return TurnRecord(*rows[0]) if rows else None
 
 
 async def erase_older_than(db: Database, age: timedelta) -> None:

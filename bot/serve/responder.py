@@ -3,33 +3,37 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any, TypeVar
 
 import structlog
+from pydantic import ValidationError
 
 from bot.base.logs import describe_error
 from bot.base.reply import Mode, Reply
 from bot.base.request import Request
 from bot.serve.metrics import Metrics
-from bot.slack.access import Directory
-from bot.slack.api import Slack, SlackRefusedError, SlackUnclearError
+from bot.slack.access import REMEMBER_SECONDS, Directory, NotAPersonError
+from bot.slack.api import Slack, SlackError, SlackRefusedError, SlackUnclearError
 from bot.slack.delivery import Delivery
+from bot.slack.listeners import HOME
 from bot.slack.surface import SlackSurface
 from bot.turn.app import App
 from bot.turn.take import Outcome, take_turn
-from bot.views.render import one_line
+from bot.views.dialogs import notice
 from db import turns
 from db.engine import UNAVAILABLE
 from db.turns import Turn
-from tools.base.language import UserError
+from tools.base.language import Language
+from tools.base.remarks import Problem, Remark
 
 T = TypeVar("T")
 
 MAX_ATTEMPTS = 5
-"""Past this, a turn that has never produced a reply gets an apology instead."""
-MAX_DELIVERY_ATTEMPTS = 100
-_LONGEST_PAUSE_SECONDS = 60
+"""A turn that has killed its worker this often gets an apology. Outages do not count."""
+_WAIT_FOR_SLACK = timedelta(hours=24)
+_UNREADABLE = {"route": "crashed", "kind": "crashed", "ending": "unreadable"}
 
 log = structlog.get_logger()
 
@@ -39,71 +43,111 @@ class Responder:
         self._app = app
         self._slack = slack
         self._metrics = metrics
-        self._directory = Directory(slack, app.settings)
+        self._directory = Directory(slack)
 
     async def respond(self, turn: Turn) -> None:
-        db, request = self._app.db, Request.model_validate(turn.request)
-        surface = SlackSurface(self._slack, self._directory, turn, request)
-        started, ending = time.monotonic(), {}
+        db, started = self._app.db, time.monotonic()
         try:
-            if turn.reply is None:
-                outcome = await self._work_out(turn, request, surface)
-                reply = outcome.reply
-                if not await _persistently(
-                    lambda: turns.store(db, turn, reply=reply, **outcome.columns)
-                ):
-                    return
-                self._record(turn, outcome.columns, time.monotonic() - started)
-            else:
-                reply = Reply.model_validate(turn.reply)
-            await Delivery(self._slack, turn, request).send(reply, resuming=turn.reply is not None)
-        except (SlackUnclearError, SlackRefusedError, *UNAVAILABLE) as error:
-            refused = isinstance(error, SlackRefusedError)
-            cause = type(error).__name__ if isinstance(error, UNAVAILABLE) else str(error)
+            request = Request.model_validate(turn.request)
+        except ValidationError:
+            request = None
+        surface = SlackSurface(self._slack, self._directory, turn, request or Request())
+        try:
+            closing = await self._answer(turn, request, surface)
+        except NotAPersonError:
+            closing = {"route": "refused", "ending": "ignored", "request": None}
+        except (SlackError, *UNAVAILABLE) as error:
+            cause = str(error) if isinstance(error, SlackError) else type(error).__name__
             log.warning("turn_interrupted", turn=turn.id, attempt=turn.attempt, cause=cause)
-            if not refused and turn.attempt < MAX_DELIVERY_ATTEMPTS:
-                pause = timedelta(seconds=min(2 ** (turn.attempt - 2), _LONGEST_PAUSE_SECONDS))
-                await _persistently(lambda: turns.retry_later(db, turn, pause))
+            if not isinstance(error, SlackRefusedError) and turn.age < _WAIT_FOR_SLACK:
+                culprit = "slack" if isinstance(error, SlackError) else "database"
+                self._metrics.interrupted.labels(culprit).inc()
+                await _persistently(lambda: turns.retry_later(db, turn, _pause(turn.outages)))
                 return
-            ending = {"ending": "undeliverable"}
-        await _persistently(lambda: turns.finish(db, turn, **ending))
+            closing = {"ending": "undeliverable"}
+        except asyncio.CancelledError:
+            await surface.stop_working()
+            raise
         await surface.stop_working()
+        if figures := await _persistently(lambda: turns.finish(db, turn, **closing)):
+            self._record(turn, asdict(figures), time.monotonic() - started)
 
-    async def _work_out(self, turn: Turn, request: Request, surface: SlackSurface) -> Outcome:
-        if turn.attempt > MAX_ATTEMPTS:
-            return self._apology(turn, request)
+    async def _answer(
+        self, turn: Turn, request: Request | None, surface: SlackSurface
+    ) -> dict[str, Any]:
+        """Returns the columns to set as the turn finishes."""
+        closing: dict[str, Any] = {}
+        if turn.reply is None:
+            outcome = await self._work_out(turn, request, surface)
+            reply, columns = outcome.reply, outcome.columns
+            if not await _persistently(
+                lambda: turns.store(self._app.db, turn, reply=reply, **columns)
+            ):
+                return closing
+        else:
+            try:
+                reply = Reply.model_validate(turn.reply)
+            except ValidationError:
+                reply = (await self._short(Remark("slack.other_version"), turn, request)).reply
+                closing |= _UNREADABLE
+        say = await self._language(request if reply.confidential or reply.attachments else None)
+        delivery = Delivery(self._slack, self._directory, turn, request or Request(), say)
+        if place := await delivery.send(reply):
+            # Its buttons and follow-ups will come from there, and must find what it remembers.
+            closing |= {"moved_from": turn.channel, "channel": place[0], "thread": place[1]}
+        return closing
+
+    async def _work_out(
+        self, turn: Turn, request: Request | None, surface: SlackSurface
+    ) -> Outcome:
+        if request is None:
+            return await self._short(Remark("slack.other_version"), turn, None, **_UNREADABLE)
         try:
-            await self._directory.require_access(turn, request)
-        except UserError as error:
-            knowledge = await self._app.library.current()
-            say = knowledge.search.language(request.text) or self._app.settings.kbli_language
-            return _short(error.line(say), request, route="refused", ending="refused")
+            await self._require_access(turn, request)
+        except Problem as refusal:
+            return await self._short(
+                refusal.remark, turn, request, route="refused", ending="refused"
+            )
         try:
-            return await take_turn(self._app, turn, surface)
+            if turn.attempt - turn.outages <= MAX_ATTEMPTS:
+                return await take_turn(self._app, turn, surface)
         except (SlackUnclearError, *UNAVAILABLE):
             raise
         except Exception as error:
             log.error("turn_crashed", turn=turn.id, **describe_error(error))
-            return self._apology(turn, request)
+        crashed = dict.fromkeys(("route", "kind", "ending"), "crashed")
+        return await self._short(Remark("slack.crashed", turn=turn.id), turn, request, **crashed)
 
-    def _apology(self, turn: Turn, request: Request) -> Outcome:
-        line = self._app.settings.kbli_language(
-            f"Sorry, something went wrong on my side (turn {turn.id}). Please try again.",
-            f"Maaf, terjadi kesalahan di pihak saya (giliran {turn.id}). Silakan coba lagi.",
-        )
-        return _short(line, request, route="crashed", kind="crashed", ending="crashed")
+    async def _require_access(self, turn: Turn, request: Request) -> None:
+        settings = self._app.settings
+        # A message's own event says whether its channel is shared. A click or shortcut does not.
+        max_age = REMEMBER_SECONDS if turn.event_key == request.ts else 0
+        await self._directory.require_access(turn.user_id, turn.channel, settings, max_age)
+        if request.shared_channel and not settings.kbli_allow_external:
+            raise Problem("slack.shared_channel")
 
-    def _record(self, turn: Turn, columns: dict[str, Any], seconds: float) -> None:
-        self._metrics.observe(columns, seconds)
-        figures = {k: v for k, v in columns.items() if k not in ("memory", "trace")}
-        log.info("turn", turn=turn.id, attempt=turn.attempt, seconds=round(seconds, 3), **figures)
+    async def _short(
+        self, remark: Remark, turn: Turn, request: Request | None, **columns: str
+    ) -> Outcome:
+        """A click is answered to the clicker alone."""
+        clicked = request is not None and request.action is not None
+        mode: Mode = "home" if turn.thread == HOME else "private" if clicked else "post"
+        line = notice(remark, await self._language(request), f"line-{turn.id}")
+        return Outcome(Reply(messages=[line.model_copy(update={"mode": mode})]), columns)
+
+    async def _language(self, request: Request | None) -> Language:
+        spoken = request and (await self._app.library.current()).search.language(request.text)
+        return spoken or self._app.settings.kbli_language
+
+    def _record(self, turn: Turn, figures: dict[str, Any], seconds: float) -> None:
+        known = {"route": "none"} | {k: v for k, v in figures.items() if v is not None}
+        self._metrics.observe(known, seconds)
+        log.info("turn", turn=turn.id, attempt=turn.attempt, seconds=round(seconds, 3), **known)
 
 
-def _short(line: str, request: Request, **columns: str) -> Outcome:
-    """A click is answered to the clicker alone."""
-    action = request.action
-    mode: Mode = "post" if action is None else "home" if action.name == "home" else "private"
-    return Outcome(Reply(messages=[one_line(line, mode)]), columns)
+def _pause(outages: int) -> timedelta:
+    """Short at first, so that answers follow soon after an outage of ordinary length."""
+    return timedelta(seconds=min(0.5 * 2**outages, 8) if outages < 40 else 60)
 
 
 async def _persistently(write: Callable[[], Awaitable[T]]) -> T:

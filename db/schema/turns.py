@@ -10,12 +10,13 @@ from sqlalchemy import (
     Numeric,
     Table,
     Text,
-    UniqueConstraint,
     text,
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
 from db.schema.columns import metadata, required, serial_id, stamp
+
+_ASKED_IN = text("COALESCE(moved_from, channel)")
 
 # The queue, the conversation history and the usage record: one row for each message or click.
 turns = Table(
@@ -29,6 +30,10 @@ turns = Table(
     Column("request", JSONB),
     Column("state", Text, nullable=False, server_default="queued"),
     Column("attempt", Integer, nullable=False, server_default="0"),
+    # How many of the attempts were put off because Slack or Postgres was away.
+    Column("outages", Integer, nullable=False, server_default="0"),
+    # Where it was asked, if it was answered elsewhere and now belongs to that conversation.
+    Column("moved_from", Text),
     # When a queued turn may start, or when a running turn's lease ends.
     stamp("available_at"),
     Column("reply", JSONB),
@@ -44,10 +49,11 @@ turns = Table(
     Column("tool_calls", JSONB),
     stamp("created_at"),
     Column("finished_at", DateTime(timezone=True)),
-    UniqueConstraint("channel", "event_key", name="turns_once"),
-    Index("turns_once_by_client_id", "channel", "client_msg_id", unique=True),
+    Index("turns_once", _ASKED_IN, "event_key", unique=True),
+    Index("turns_once_by_client_id", _ASKED_IN, "client_msg_id", unique=True),
     Index("turns_by_thread", "channel", "thread", "id"),
     Index("turns_by_age", "created_at"),
+    Index("turns_unerased", "created_at", postgresql_where=text("request IS NOT NULL")),
     # Partial, so that claiming never touches finished turns.
     Index("turns_unfinished", "id", postgresql_where=text("state IN ('queued', 'running')")),
     Index(

@@ -29,6 +29,8 @@ class FakeSlack(SlackApi):
         self.retry_pauses = (0.1, 1, 3)
         self.ack_seconds = []
         self.sockets = []
+        self.last_ack = None
+        """What the bot sent back with its latest ack."""
         self._acks = {}
         self._next = itertools.count()
         self._returned = Counter()
@@ -60,8 +62,32 @@ class FakeSlack(SlackApi):
     async def dm(self, text, user="U1", **fields):
         return await self.say(text, user, f"D{user}", channel_type="im", **fields)
 
-    async def open_home(self, user):
-        await self.send_event({"type": "app_home_opened", "user": user, "tab": "home"})
+    async def open_home(self, user, tab="home"):
+        opened = {"type": "app_home_opened", "user": user, "channel": f"D{user}", "tab": tab}
+        await self.send_event(opened)
+
+    async def delete(self, message):
+        """A parent with replies stays as a tombstone."""
+        thread = self.threads[message.channel, message.thread_ts]
+        event = {"type": "message", "channel": message.channel, "ts": self.next_ts()}
+        event |= {"hidden": True, "previous_message": message.as_json()}
+        if message is thread[0] and thread[1:]:
+            vars(message).update(text="This message was deleted.", user="USLACKBOT", files=[])
+            message.extra = {"subtype": "tombstone"}
+            event |= {"subtype": "message_changed", "message": message.as_json()}
+        else:
+            thread.remove(self._by_ts.pop(message.ts))
+            event |= {"subtype": "message_deleted", "deleted_ts": message.ts}
+        return await self.send_event(event)
+
+    async def press_stop(self, under, user="U1"):
+        where = {"channel": under.channel, "thread_ts": under.thread_ts}
+        stopped = {"type": "agent_session_stopped", "user": user, "event_ts": self.next_ts()}
+        return await self.send_event(stopped | where)
+
+    async def shortcut(self, message, callback_id="audit", user="U1"):
+        about = {"channel": {"id": message.channel}, "message": message.as_json()}
+        return await self._interact("message_action", user, callback_id=callback_id, **about)
 
     async def send_event(self, event, **envelope):
         """Sent again until it is acked, as Slack does."""
@@ -105,11 +131,24 @@ class FakeSlack(SlackApi):
             actions=[sent | {"block_id": block.get("block_id", "b"), "action_ts": self.next_ts()}],
         )
 
-    async def submit_view(self, view, typed, user="U1"):
-        (block,) = view["blocks"]
-        values = {block["block_id"]: {block["element"]["action_id"]: {"value": typed}}}
+    async def submit_view(self, view, typed=None, user="U1", option=None):
+        entered = {
+            "plain_text_input": {"value": typed},
+            "external_select": {"selected_option": option},
+        }
+        values = {
+            block["block_id"]: {block["element"]["action_id"]: entered[block["element"]["type"]]}
+            for block in view["blocks"]
+        }
         filled = view | {"id": uuid4().hex, "state": {"values": values}}
         return await self._interact("view_submission", user, view=filled)
+
+    async def type_ahead(self, view, typed, user="U1"):
+        """The options that the bot offers for the dialog's menu."""
+        (block,) = [b for b in view["blocks"] if b["element"]["type"] == "external_select"]
+        menu = {"block_id": block["block_id"], "action_id": block["element"]["action_id"]}
+        assert await self._interact("block_suggestion", user, view=view, value=typed, **menu)
+        return self.last_ack["options"]
 
     def bot_messages(self, under):
         thread = self.threads[under.channel, under.thread_ts]
@@ -129,6 +168,7 @@ class FakeSlack(SlackApi):
     def _message(self, text, user, channel, fields):
         files = list(fields.pop("files", ()))
         message = self.store(channel, fields.get("thread_ts"), text=text, user=user, files=files)
+        message.extra = {key: fields[key] for key in ("bot_id", "attachments") if key in fields}
         event = {
             "type": "message",
             "channel": channel,
@@ -180,9 +220,18 @@ class FakeSlack(SlackApi):
         } | ({"X-Slack-Retry-Num": str(attempt)} if attempt else {})
         url = self.http_urls[next(self._next) % len(self.http_urls)]
         async with self._http.post(url, data=body, headers=headers) as response:
+            is_json = response.content_type == "application/json"
+            self.last_ack = await response.json() if is_json else None
             return response.status == 200
 
     async def _socket(self, request):
+        # An address is good for one handshake, so one that is kept through an outage goes stale.
+        fresh = request.query["ticket"] in self._tickets
+        self._tickets.discard(request.query["ticket"])
+        self.calls["handshake"] += 1
+        self.notify()
+        if self.refuses_sockets or not fresh:
+            return web.Response(status=408)
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"type": "hello"})
@@ -192,6 +241,7 @@ class FakeSlack(SlackApi):
         try:
             async for frame in socket:
                 if frame.type is web.WSMsgType.TEXT:
+                    self.last_ack = frame.json().get("payload")
                     self._acks.get(frame.json()["envelope_id"], asyncio.Event()).set()
         finally:
             with suppress(ValueError):

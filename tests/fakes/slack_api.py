@@ -1,5 +1,6 @@
 """Slack's Web API on loopback, with its limits and, on request, its faults."""
 
+import asyncio
 import itertools
 import json
 import re
@@ -20,12 +21,18 @@ _SCOPES = {
     "chat.postMessage": "chat:write",
     "conversations.replies": "channels:history",
     "conversations.info": "channels:read",
+    "conversations.history": "channels:history",
+    "conversations.members": "channels:read",
+    "users.conversations": "im:read",
     "users.info": "users:read",
+    "users.list": "users:read",
+    "assistant.threads.setSuggestedPrompts": "assistant:write",
     "reactions.add": "reactions:write",
     "files.info": "files:read",
     "files.getUploadURLExternal": "files:write",
 }
 _OTHER_SCOPES = "app_mentions:read groups:history groups:read im:history im:read"
+_LATER_SCOPES = {"assistant:write", "commands", "mpim:history", "mpim:read"}
 _PAGE = 15
 
 
@@ -43,6 +50,8 @@ class Message:
     metadata: dict | None = None
     user: str = "UBOT"
     files: list = field(default_factory=list)
+    extra: dict = field(default_factory=dict)
+    reactions: set = field(default_factory=set)
 
     @property
     def content(self):
@@ -62,10 +71,21 @@ class Message:
         return slack_blocks.buttons(self.blocks)
 
     def as_json(self, with_metadata=False):
-        shown = {"type": "message", "ts": self.ts, "thread_ts": self.thread_ts, "user": self.user}
+        shown = {"type": "message", "ts": self.ts, "thread_ts": self.thread_ts} | self.extra
+        shown |= {"user": self.user} if self.user else {}
         shown |= {"text": self.text, "blocks": self.blocks, "files": self.files}
         shown |= {"bot_id": "BBOT"} if self.user == "UBOT" else {}
         return shown | ({"metadata": self.metadata} if with_metadata else {})
+
+
+@dataclass
+class Channel:
+    ext_shared: bool = False
+    members: tuple = ("U1", "U2", "UBOT")
+    threads: bool = True
+    joined: bool = True
+    """False for a private conversation that the bot is not in."""
+    group_dm: bool = False
 
 
 @dataclass
@@ -80,14 +100,18 @@ class SlackApi(Loopback):
 
     def __init__(self):
         super().__init__()
-        self.scopes = {*_SCOPES.values(), *_OTHER_SCOPES.split()}
+        self.scopes = {*_SCOPES.values(), *_OTHER_SCOPES.split(), *_LATER_SCOPES}
         self.threads = defaultdict(list)
         self.calls = Counter()
         self.ephemerals, self.uploads, self.homes, self.modals, self.mentions = [], [], [], [], []
-        self.refuses_new_blocks = False
+        self.refuses_new_blocks = self.refuses_sockets = self.down = self.revoked = False
+        self.upload_seconds = 0
+        self.statuses, self.prompts = {}, {}
+        self.channels = defaultdict(Channel)
+        self._tickets = set()
         self.fault_source = lambda method: None
         self._faults = defaultdict(deque)
-        self._users, self._channels, self._files, self._by_ts = {}, {}, {}, {}
+        self._users, self._files, self._by_ts = {}, {}, {}
         self._serial = itertools.count(1)
         self._clock = 0.0
 
@@ -100,17 +124,33 @@ class SlackApi(Loopback):
             web.route("*", "/api/{method}", self._call),
             web.get("/files/{id}", self._download),
             web.post("/files/{id}", self._upload),
+            web.get("/redirect", self._redirect),
         ]
 
     def fail(self, method, fault, times=1):
-        """The fault is one of this module's constants, or an error code."""
+        """The fault is one of this module's constants, or an error code.
+
+        The method can also be "upload" or "download", for a file's bytes.
+        """
         self._faults[method].extend([fault] * times)
 
-    def add_user(self, user_id, guest=False, team=None):
-        self._users[user_id] = {"is_restricted": guest, "team_id": team or self.team_id}
+    def install_first_manifest(self):
+        """The app as it was first released: no agent, no shortcut and no group messages."""
+        self.scopes -= _LATER_SCOPES
 
-    def add_channel(self, channel, ext_shared):
-        self._channels[channel] = {"is_ext_shared": ext_shared}
+    def add_user(self, user_id, guest=False, team=None, bot=False):
+        self._users[user_id] = {"is_restricted": guest, "is_bot": bot}
+        self._users[user_id] |= {"team_id": team} if team else {}
+
+    def add_channel(self, channel, ext_shared=False, **traits):
+        self.channels[channel] = Channel(ext_shared, **traits)
+
+    def top_level(self, channel):
+        """What the bot has posted outside any thread. A user's direct messages are in D + id."""
+        firsts = [
+            thread[0] for (where, _), thread in self.threads.items() if where == channel and thread
+        ]
+        return [m for m in firsts if m.user == self.bot_user_id and m.ts == m.thread_ts]
 
     def add_file(self, name, data):
         file_id = f"F{next(self._serial)}"
@@ -140,11 +180,13 @@ class SlackApi(Loopback):
         if fault == RATE_LIMITED:
             refusal = {"ok": False, "error": "ratelimited"}
             return web.json_response(refusal, status=429, headers={"Retry-After": "1"})
-        if fault == SERVER_ERROR:
+        if fault == SERVER_ERROR or self.down:
             return web.Response(status=500, text="<html>Server error</html>")
         try:
             if token != (self.app_token if method.startswith("apps.") else self.bot_token):
                 raise SlackError("invalid_auth")
+            if self.revoked and token == self.bot_token:
+                raise SlackError("token_revoked")
             if method in _SCOPES and _SCOPES[method] not in self.scopes:
                 raise SlackError("missing_scope")
             if fault not in (None, HANG_UP_AFTER):
@@ -152,6 +194,7 @@ class SlackApi(Loopback):
             body = {"ok": True} | (getattr(self, method.replace(".", "_"))(arguments) or {})
         except SlackError as error:
             body = {"ok": False, "error": str(error)}
+        self.notify()
         if fault in (HANG_UP_BEFORE, HANG_UP_AFTER):
             request.transport.abort()
         return web.json_response(body, headers={"x-oauth-scopes": ",".join(self.scopes)})
@@ -174,14 +217,30 @@ class SlackApi(Loopback):
         return {"user_id": self.bot_user_id, "bot_id": "BBOT", "team_id": self.team_id}
 
     def apps_connections_open(self, _):
-        return {"url": f"{self.url.replace('http', 'ws')}/socket"}
+        self._tickets.add(ticket := str(next(self._serial)))
+        return {"url": f"{self.url.replace('http', 'ws')}/socket?ticket={ticket}"}
+
+    def _channel(self, channel):
+        if not self.channels[channel].joined:
+            raise SlackError("channel_not_found")
+        if self.channels[channel].group_dm and "mpim:read" not in self.scopes:
+            raise SlackError("missing_scope")
+        return self.channels[channel]
 
     def chat_postMessage(self, arguments):
         if (arguments.get("unfurl_links"), arguments.get("unfurl_media")) != (False, False):
             self.violations.append("unfurling is on")
-        where = arguments["channel"], arguments.get("thread_ts")
+        channel = re.sub("^(?=U)", "D", arguments["channel"])
+        where = self._place(channel, arguments.get("thread_ts"))
         message = self.store(*where, metadata=arguments.get("metadata"), **self._content(arguments))
         return {"ts": message.ts, "channel": message.channel}
+
+    def _place(self, channel, thread_ts):
+        if not self.channels[channel].joined or channel.startswith("U"):
+            raise SlackError("channel_not_found")
+        if thread_ts and not self.channels[channel].threads:
+            raise SlackError("restricted_action_non_threadable_channel")
+        return channel, thread_ts
 
     def chat_update(self, arguments):
         if arguments["ts"] not in self._by_ts:
@@ -190,31 +249,70 @@ class SlackApi(Loopback):
 
     def chat_postEphemeral(self, arguments):
         where = arguments["channel"], self.next_ts(), arguments.get("thread_ts")
-        self.ephemerals.append(Message(*where, user=arguments["user"], **self._content(arguments)))
+        note = Message(*where, user=arguments["user"], **self._content(arguments))
+        # Slack says ok, but shows nothing in a thread that has no replies yet.
+        if not note.thread_ts or len(self.threads.get((note.channel, note.thread_ts), [])) > 1:
+            self.ephemerals.append(note)
 
     def conversations_replies(self, arguments):
         if (arguments["channel"], arguments["ts"]) not in self.threads:
             raise SlackError("thread_not_found")
         parent, *replies = self.threads[arguments["channel"], arguments["ts"]]
-        replies = [m for m in replies if float(m.ts) > float(arguments.get("oldest", 0))]
-        start = int(arguments.get("cursor") or 0)
+        page = self._messages(replies, arguments)
+        return page | {"messages": [parent.as_json(), *page["messages"]]}
+
+    def conversations_history(self, arguments):
+        here = [m for m in self._by_ts.values() if m.channel == arguments["channel"]]
+        return self._messages([m for m in reversed(here) if m.ts == m.thread_ts], arguments)
+
+    def _messages(self, messages, arguments):
         with_metadata = arguments.get("include_all_metadata") in ("1", "true")
-        page = [m.as_json(with_metadata) for m in (parent, *replies[start : start + _PAGE])]
-        cursor = str(start + _PAGE) if start + _PAGE < len(replies) else ""
-        return {"messages": page, "response_metadata": {"next_cursor": cursor}}
+        newer = [m for m in messages if float(m.ts) > float(arguments.get("oldest", 0))]
+        return _page("messages", [m.as_json(with_metadata) for m in newer], arguments)
 
     def conversations_info(self, arguments):
-        return {"channel": self._channels.get(arguments["channel"], {"is_ext_shared": False})}
+        return {"channel": {"is_ext_shared": self._channel(arguments["channel"]).ext_shared}}
+
+    def conversations_members(self, arguments):
+        return _page("members", self._channel(arguments["channel"]).members, arguments)
+
+    def users_conversations(self, arguments):
+        direct = sorted({channel for channel, _ in self.threads if channel.startswith("D")})
+        return _page("channels", [{"id": each, "user": each[1:]} for each in direct], arguments)
 
     def users_info(self, arguments):
-        user = self._users.get(arguments["user"], {"team_id": self.team_id})
-        return {"user": user | {"real_name": f"User {arguments['user']}"}}
+        user_id = arguments["user"]
+        usual = {"id": user_id, "team_id": self.team_id, "is_bot": user_id == self.bot_user_id}
+        return {"user": usual | {"real_name": f"User {user_id}"} | self._users.get(user_id, {})}
+
+    def users_list(self, arguments):
+        ids = sorted({member for each in self.channels.values() for member in each.members})
+        return _page("members", [self.users_info({"user": i})["user"] for i in ids], arguments)
 
     def reactions_add(self, arguments):
+        self._reactions(arguments).add(arguments["name"])
+
+    def reactions_remove(self, arguments):
+        if arguments["name"] not in self._reactions(arguments):
+            raise SlackError("no_reaction")
+        self._reactions(arguments).remove(arguments["name"])
+
+    def _reactions(self, arguments):
         if arguments["timestamp"] not in self._by_ts:
             raise SlackError("message_not_found")
+        return self._by_ts[arguments["timestamp"]].reactions
 
-    reactions_remove = reactions_add
+    def agents_sessions_setStatus(self, arguments):
+        if "assistant:write" not in self.scopes:
+            raise SlackError("not_authorized")
+        if arguments["status"] not in ("processing", "active", "suspended", "closed"):
+            self.violations.append("invalid_status")
+        self.statuses[arguments["thread_ts"]] = arguments["status"]
+
+    def assistant_threads_setSuggestedPrompts(self, arguments):
+        if len(arguments["prompts"]) > 4:
+            self.violations.append("too many prompts")
+        self.prompts[arguments["channel_id"]] = arguments["prompts"]
 
     def views_publish(self, arguments):
         self._check(arguments["view"]["blocks"], "", most_blocks=100)
@@ -235,8 +333,8 @@ class SlackApi(Loopback):
 
     def files_completeUploadExternal(self, arguments):
         files = [self._file(each["id"]) for each in json.loads(arguments["files"])]
+        self.store(*self._place(arguments["channel_id"], arguments.get("thread_ts")), files=files)
         self.uploads += [self._files[file["id"]] for file in files]
-        self.store(arguments["channel_id"], arguments.get("thread_ts"), files=files)
         return {"files": files}
 
     def _file(self, file_id):
@@ -244,12 +342,27 @@ class SlackApi(Loopback):
         url = f"{self.url}/files/{file_id}"
         return {"id": file_id, "name": file.name, "size": len(file.data), "url_private": url}
 
+    async def _redirect(self, request):
+        raise web.HTTPFound(request.query["to"])
+
     async def _download(self, request):
+        if self.down or (self._faults["download"] and self._faults["download"].popleft()):
+            return web.Response(status=500)
         signed_in = request.headers.get("Authorization") == f"Bearer {self.bot_token}"
         if not signed_in or "files:read" not in self.scopes:
             return web.Response(text="<html>Sign in</html>", content_type="text/html")
         return web.Response(body=self._files[request.match_info["id"]].data)
 
     async def _upload(self, request):
-        self._files[request.match_info["id"]].data = await request.read()
+        data = await request.read()
+        await asyncio.sleep(self.upload_seconds)
+        if self.down or (self._faults["upload"] and self._faults["upload"].popleft()):
+            return web.Response(status=500)
+        self._files[request.match_info["id"]].data = data
         return web.Response(text="OK")
+
+
+def _page(key, items, arguments):
+    end = int(arguments.get("cursor") or 0) + _PAGE
+    cursor = str(end) if end < len(items) else ""
+    return {key: items[end - _PAGE : end], "response_metadata": {"next_cursor": cursor}}

@@ -65,7 +65,7 @@ async def test_socket_mode_opens_no_http_door(bot):
         {"subtype": "message_changed", "message": {"text": "62199"}},
         {"subtype": "message_deleted"},
         {"subtype": "channel_join"},
-        {"bot_id": "B999"},
+        {"subtype": "bot_message", "bot_id": "B999"},
     ],
     ids=range(4),
 )
