@@ -43,6 +43,7 @@ class Database:
         self._engine = create_async_engine(
             self._url,
             isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,
             pool_size=_POOL_SIZE,
             max_overflow=0,
             pool_timeout=10,

@@ -8,27 +8,31 @@ from sqlalchemy import text
 from db.engine import Database
 
 # Every statement locks the workspace's row, "*", first, so that concurrent turns cannot deadlock.
-_OPEN_DAY = text("""
-    INSERT INTO spend (day, spender, dollars) VALUES (:day, '*', 0), (:day, :spender, 0)
-    ON CONFLICT DO NOTHING
-""")
+_OPEN_DAY = text("INSERT INTO spend VALUES (:day, '*', 0) ON CONFLICT DO NOTHING")
 
-_RESERVE = text("""
-    WITH totals AS MATERIALIZED (
-        SELECT dollars + :dollars <= CASE spender WHEN '*' THEN :workspace_cap ELSE :user_cap END
-            AS fits
-        FROM spend WHERE day = :day AND spender IN ('*', :spender)
-        ORDER BY spender <> '*' FOR UPDATE),
-    allowed AS MATERIALIZED (SELECT FROM totals HAVING count(*) FILTER (WHERE fits) = 2),
-    added AS (
+# All turns queue for that row, so none waits for the disk while it holds it. A crash of Postgres
+# can then forget the last half second's charges, unless their turns have stored a reply.
+_WITHOUT_FSYNC = "set_config('synchronous_commit', 'off', true)"
+
+_RESERVE = text(f"""
+    WITH workspace AS MATERIALIZED (
+        SELECT FROM spend WHERE day = :day AND spender = '*'
+          AND dollars + :dollars <= :workspace_cap FOR UPDATE),
+    mine AS (
+        INSERT INTO spend (day, spender, dollars)
+        SELECT :day, :spender, :dollars FROM workspace WHERE :dollars <= :user_cap
+        ON CONFLICT (day, spender) DO UPDATE SET dollars = spend.dollars + excluded.dollars
+        WHERE spend.dollars + excluded.dollars <= :user_cap
+        RETURNING spender),
+    everyones AS (
         UPDATE spend SET dollars = dollars + :dollars
-        WHERE day = :day AND spender IN ('*', :spender) AND EXISTS (SELECT FROM allowed))
+        WHERE day = :day AND spender = '*' AND EXISTS (SELECT FROM mine))
     INSERT INTO charges (turn_id, attempt, day, spender, dollars, if_abandoned, open_until)
-    SELECT :turn_id, :attempt, :day, :spender, :dollars, :if_abandoned, now() + :lifetime
-    FROM allowed RETURNING id
+    SELECT :turn_id, :attempt, :day, spender, :dollars, :if_abandoned, now() + :lifetime
+    FROM mine RETURNING id, {_WITHOUT_FSYNC}
 """)
 
-_SETTLE = text("""
+_SETTLE = text(f"""
     WITH was AS MATERIALIZED (SELECT * FROM charges WHERE id = :id FOR UPDATE),
     settled AS (
         UPDATE charges SET dollars = coalesce(:dollars, was.if_abandoned), open_until = NULL
@@ -38,6 +42,7 @@ _SETTLE = text("""
     INSERT INTO spend (day, spender, dollars)
     SELECT day, unnest(ARRAY['*', spender]), change FROM settled
     ON CONFLICT (day, spender) DO UPDATE SET dollars = spend.dollars + excluded.dollars
+    RETURNING {_WITHOUT_FSYNC}
 """)
 
 _ABANDONED = text("""

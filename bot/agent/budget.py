@@ -80,7 +80,7 @@ class Budget:
         self._tokens += usage.input + usage.output if usage else estimate_tokens(prompt)
         tools = [call.name[:40] for call in reply.calls]
         self._close_call(usage=usage, tools=tools, request_id=reply.request_id)
-        await self._charge(usage and self.price.of(usage))
+        await self._charge(self.price.of(usage) if usage else None)
 
     async def settle_failure(self, error: ModelError) -> None:
         if self._reserved is not None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import aiohttp
 import openai
 from httpx2 import Response
 
@@ -19,6 +20,7 @@ _STATUS_CAUSES = {
     422: "the provider refused the request (422); check KBLI_MODEL and KBLI_MODEL_API",
     429: "the provider is limiting requests (429)",
 }
+_NOT_CONNECTED = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
 _INVALID = (400, 422)
 _IDENTIFIER = re.compile(r"[\w.:\[\]-]{1,100}", re.ASCII)
 
@@ -29,6 +31,8 @@ def connect(api_key: str, base_url: str | None) -> openai.AsyncOpenAI:
         api_key=api_key,
         base_url=base_url or "https://api.openai.com/v1",
         max_retries=0,
+        # In a crowd, the default transport takes much more of the processor.
+        http_client=openai.DefaultAioHttpClient(),
         timeout=openai.Timeout(None, connect=5),
     )
 
@@ -79,7 +83,7 @@ class OpenAIModel(ABC):
                 return await self._post(body, renamed | refused)
             raise _status_error(error.response) from error
         except openai.APIConnectionError as error:
-            unsent = type(error.__cause__).__name__.startswith("Connect")
+            unsent = isinstance(error.__cause__ and error.__cause__.__cause__, _NOT_CONNECTED)
             raise ModelError(
                 "the provider could not be reached", retry=True, billed=not unsent
             ) from error

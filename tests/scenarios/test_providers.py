@@ -1,6 +1,7 @@
 """A provider that hangs, limits, refuses, or is not OpenAI."""
 
 import json
+import socket
 import time
 
 import pytest
@@ -64,3 +65,11 @@ async def test_a_reasoning_model_under_a_deployments_name_can_take_two_rounds(st
     await start(kbli_model="our-deployment")
     model.script(SEARCH, ANSWER)
     assert "This one fits." in (await ask("laptop shop")).content
+
+
+async def test_a_call_that_never_connected_costs_nothing(start, ask):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        bot = await start(openai_base_url=f"http://127.0.0.1:{closed.getsockname()[1]}/v1")
+        assert "could not be reached" in (await ask("laptop shop")).content
+    assert (await turns.get(bot.app.db, 1)).cost == 0
