@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given, strategies
 
-from bot.routes.commands.lists import read_list
 from tools.kbli.company import Profile
+from tools.reading.lists import read_list
 from tools.reading.places import places_in
 
 codes = strategies.lists(
@@ -34,7 +34,7 @@ def test_editions_and_titles(text, expected):
 
 def test_the_profile_beside_a_list():
     assert read_list("56101, 56303 for a PMA in Canggu").profile == Profile(
-        True, None, places_in("Bali")
+        True, None, places_in("Badung")
     )
 
 

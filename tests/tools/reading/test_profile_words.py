@@ -8,19 +8,19 @@ from tools.reading.profile_words import read_profile
 @pytest.mark.parametrize(
     ("text", "profile"),
     [
-        ("PT PMA with a cafe in Canggu", Profile(True, None, places_in("Bali"))),
+        ("PT PMA with a cafe in Canggu", Profile(True, None, places_in("Badung"))),
         ("a foreign-owned, Bali-based villa", Profile(True, None, places_in("Bali"))),
-        ("PMDN skala kecil di Kota Bandung", Profile(False, "small", places_in("Jawa Barat"))),
+        ("PMDN skala kecil di Kota Bandung", Profile(False, "small", places_in("Bandung"))),
         ("we are not a PMA", Profile(False)),
         ("Non-PMA", Profile(False)),
         ("Asing", Profile(True)),
         ("Lokal", Profile(False)),
         ("Usaha Mikro", Profile(scale="micro")),
         ("Besar", Profile(scale="large")),
-        ("Jakarta Selatan", Profile(locations=places_in("DKI Jakarta"))),
+        ("Jakarta Selatan", Profile(locations=places_in("Jaksel"))),
         ("shops in Jakarta and Bali", Profile(locations=places_in("Bali, DKI Jakarta"))),
         ("Maluku Utara", Profile(locations=places_in("Maluku Utara"))),
-        ("a hostel in Kuta, Lombok", Profile(locations=places_in("Nusa Tenggara Barat"))),
+        ("a hostel in Kuta, Lombok", Profile(locations=places_in("Lombok Tengah"))),
     ],
 )
 def test_what_is_said(text, profile):

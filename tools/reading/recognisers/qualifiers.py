@@ -1,0 +1,151 @@
+"""Words for a company's ownership, scale and age."""
+
+import re
+from collections.abc import Iterator
+
+from tools.kbli.company import Scale
+from tools.reading.recognisers.numerals import value_of
+from tools.reading.recognisers.places import mentions
+from tools.reading.spans import NEAR, Kind, Span, verbose_pattern, word_after, word_set, words_of
+from tools.reading.vocabulary import DOING, FILLER, GRAMMAR
+
+_SCALES: dict[str, Scale] = {
+    "mikro": "micro", "micro": "micro", "kecil": "small", "small": "small",
+    "menengah": "medium", "medium": "medium", "besar": "large", "large": "large",
+}  # fmt: skip
+_SIZE = f"(?:{'|'.join(_SCALES)})"
+_SIZES = rf"{_SIZE}(?:(?:,|,?\ (?:dan|and|atau|or|to))?[ /-]{_SIZE}){{0,3}}"
+_NATIONALITY = r"""(?:australian|american|british|canadian|chinese|dutch|french|german|indian
+    |italian
+    |japanese|korean|malaysian|russian|singaporean|spanish|swiss|ukrainian|european)"""
+_COUNTRY = r"""(?:australia|amerika|inggris|belanda|cina|china|tiongkok|jepang|korea|jerman|prancis
+    |perancis|rusia|india|italia|malaysia|singapura|singapore)"""
+_FOREIGNER = rf"""(?:foreigners?|expats?|bule|wna|(?:orang|warga(?:\ negara)?)\ (?:asing|{_COUNTRY})
+    |(?:foreign|{_NATIONALITY})\ (?:nationals?|citizens?|guy|man|woman|couple|client|person))"""
+_OWNER = r"(?:investors?|shareholders?|owners?|founders?|parent|ownership|shareholding)"
+_PEMILIK = r"""(?:investor|pemegang\ saham|pemilik|kepemilikan|saham|owner|milik
+    |dimiliki(?:\ oleh)?)(?:nya)?"""
+_VENTURES = r"""(?:own|run|open|start|set|hold|invest|operat|establish|regist|buy|build|do\b|use\b
+    |buka|membuka|bikin|dirikan|mendirikan|punya|memiliki|miliki|pegang|usaha|berusaha|bisnis|jalan
+    |menjalankan|jual|kelola|mengelola|bangun|pakai|ambil)"""
+_INTENDS = r"""(?:\ (?:who|that|yang|yg|wants?|wanting|would|like|plans?|planning|is|are|to|can|may
+    |cannot|allowed|legally|fully|still|also|mau|ingin|pengen|akan|bisa|boleh|tidak|gak|ga|nggak|mo
+    |rencana|berencana|apakah|masih|(?:in|di|from|dari)\ \w+))"""
+_COMPANY = r"(?:company|business|entity|client|firm|pma|pmdn|pt)"
+
+_OWNERSHIP = verbose_pattern(
+    rf"""\b(?: (?P<foreign> pmas? | (?:penanaman\ )?modal\ asing | perusahaan\ asing
+          | foreign[ -](?:owned|invested|investment(?:\ company)?|company|{_OWNER})
+          | {_NATIONALITY}[ -](?:owned|{_OWNER})
+          | owned\ by\ (?:an?\ |two\ )?(?:{_FOREIGNER}|{_NATIONALITY}s?|foreign)
+          | {_PEMILIK}\ (?:asing|{_FOREIGNER}|(?:dari\ |asal\ )?{_COUNTRY})
+          | (?:client|owner|he|she|klien(?:nya)?(?:\ (?:saya|kami))?)
+            (?:\ is|'s|\ adalah)?\ (?:an?\ )?(?:{_FOREIGNER}|{_NATIONALITY}|asing)
+          | (?<=\bas\ a\ )foreigner | (?<=\bi\ am\ a\ )foreigner | (?<=\bi'm\ a\ )foreigner
+          | (?<=\bsebagai\ ){_FOREIGNER}
+          | (?:{_FOREIGNER}|(?:(?<=\ban\ )|(?<=\ba\ )){_NATIONALITY}|(?<!\w\ )asing|(?<=kah\ )asing)
+            (?={_INTENDS}{{0,5}}\ {_VENTURES})
+          | (?:(?:open|closed|allowed|available|restricted|ok)\ (?:to|for)
+              |(?:terbuka|tertutup|boleh|bisa|dilarang)\ (?:untuk|bagi|buat|utk))
+            \ (?:an?\ )?(?:{_FOREIGNER}|asing) )
+       | (?P<domestic> pmdn | (?:penanaman\ )?modal\ dalam\ negeri | pt\ (?:lokal|biasa)
+          | (?:locally|domestically|indonesian|local)[ -]owned
+          | (?:local|domestic)\ (?:pt|company) | perusahaan\ (?:lokal|domestik)
+          | owned\ by\ (?:an?\ )?(?:indonesians?|locals?)
+          | (?:milik|dimiliki(?:\ oleh)?|pemiliknya)\ (?:wni|lokal|orang\ (?:indonesia|lokal)) )
+    )(?:nya)?\b"""
+)
+_PERCENT = r"(?<![\d.,])\d{1,3}(?:[.,]\d{1,2})?\ ?(?:%|percent\b|persen\b)"
+_ABROAD = rf"(?:{_FOREIGNER}|foreign|asing|pma|{_NATIONALITY}|overseas)"
+_AT_HOME = r"(?:local(?:ly|s)?|lokal|domestic|indonesians?|wni|pmdn)"
+_HOLDING = r"""(?:owned|held|by|an?|the|of|is|at|will|be|holds?|owns?|has|takes?|share|shares|stake
+    |equity|ownership|shareholding|shareholders?|investors?|owners?|partner|saham(?:nya)?|milik
+      |modal
+    |dimiliki|dipegang|oleh|kepemilikan|porsi|pegang|punya|memegang|sebesar|pihak|with|dengan)"""
+_SHARE = verbose_pattern(
+    rf"""{_PERCENT} (?:[ -]{_HOLDING}){{0,4}} \ ?(?:(?P<first>{_ABROAD})|{_AT_HOME})\b
+         (?:[ -](?:owned|share|shares|stake|equity|ownership|shareholding|{_OWNER}|partner)\b)?
+      | \b(?:{_PEMILIK}\ |porsi\ |modal\ )? (?:(?P<last>{_ABROAD})|{_AT_HOME})
+        (?:[ -]{_HOLDING}){{0,4}} [ :=(]{{1,3}} {_PERCENT}
+        (?!\ (?:{_ABROAD}|{_AT_HOME})\b(?![ :]{{1,2}}\d))"""
+)
+_SCALE = verbose_pattern(
+    rf"""\b(?: (?:(?:ber)?skala(?:nya)?(?:\ usaha(?:nya)?)?|scale(?:\ is)?
+      |usaha)[ :=-]{{1,3}}{_SIZES}
+            | {_SIZES}[ -](?:scale|enterprise) )\b"""
+)
+_EXISTING = verbose_pattern(
+    rf"""\b(?: (?P<old> (?:existing|eksisting)(?=\ (?:{_COMPANY}\b|\0)|\ in\b|\ di\b|\ ?(?:[^\w ]
+      |\d|$))
+          | already\ (?:exists|established|incorporated|licen[sc]ed|operating|running|set\ up
+                       |has\ (?:an?|its)\ (?:nib|licen[sc]e))
+          | (?:sudah|udah|sdh|telah)\ (?:berdiri|beroperasi|berjalan|berizin|(?:punya|ada
+            |memiliki)\ nib) )
+       | not\ yet\ (?:established|incorporated|licen[sc]ed|set\ up) | belum\ (?:berdiri|didirikan)
+       | new(?=\ (?:company|pt|pma|pmdn)\b) | (?:perusahaan|pt|pendirian)\ baru
+         | (?<=\bpma\ )baru(?!\ saja)
+    )\b"""
+)
+
+_BARE: dict[str, tuple[Kind, bool | Scale]] = {
+    **dict.fromkeys(("asing", "foreign", "foreigner", "foreigners", "wna"), ("ownership", True)),
+    **dict.fromkeys(
+        ("lokal", "local", "domestic", "domestik", "nasional", "dalam negeri", "wni"),
+        ("ownership", False),
+    ),
+    **dict.fromkeys(("new", "baru"), ("existing", False)),
+    **{word: ("scale", scale) for word, scale in _SCALES.items()},
+}
+_BARE_WORD = re.compile(rf"\b(?:{'|'.join(_BARE)})\b", re.IGNORECASE | re.ASCII)
+_CLAUSE = re.compile(r"[^,;.:!?()\n]+")
+_AROUND_A_BARE_WORD = FILLER | set(" ".join(_BARE).split()) | word_set(
+    """it its s is they are re we the this that client klien kliennya dia mereka ini itu kami one
+    actually sorry no not non now but so oh fully all purely owner owners really ternyata maaf ralat
+    eh bukan tapi sekarang ya kok murni semua sebenarnya maksudnya perusahaannya statusnya i mean
+    meant audit cek periksa check was dulu make what about if kalau kalo"""
+)  # fmt: skip
+
+
+def shares(text: str) -> Iterator[Span]:
+    for found in _SHARE.finditer(text) if re.search(r"(?i)%|per[cs]en", text) else ():
+        percent = float(value_of(re.findall(r"\d[\d.,]*", found[0])[0]))
+        # Not "80% foreign tourists".
+        following = word_after(text, found.end()) if found[0][0].isdigit() else ""
+        is_whole = re.search(r"(?i)own|milik|saham|share|pma", found[0])
+        if percent <= 100 and (is_whole or _ends_a_phrase(text, found.end(), following)):
+            is_foreign = found["first"] or found["last"]
+            yield Span("foreign_share", *found.span(), percent if is_foreign else 100 - percent)
+
+
+def ages(text: str) -> Iterator[Span]:
+    return (Span("existing", *each.span(), bool(each["old"])) for each in _EXISTING.finditer(text))
+
+
+def ownerships(text: str) -> Iterator[Span]:
+    for found in _OWNERSHIP.finditer(text):
+        yield Span("ownership", *found.span(), bool(found["foreign"]))
+
+
+def scales(text: str) -> Iterator[Span]:
+    """A range, "usaha mikro dan kecil", is a scale phrase with no one scale."""
+    for found in _SCALE.finditer(text):
+        named = {_SCALES[word] for word in words_of(found[0]) if word in _SCALES}
+        yield Span("scale", *found.span(), named.pop() if len(named) == 1 else None)
+
+
+def bare_words(text: str) -> Iterator[Span]:
+    """A "local" or "besar" describes the company only where it has nothing else to describe."""
+    for clause in _CLAUSE.finditer(text) if _BARE_WORD.search(text) else ():
+        if all(word in _AROUND_A_BARE_WORD or word.isdigit() for word in words_of(clause[0])):
+            for word in _BARE_WORD.finditer(text, *clause.span()):
+                kind, value = _BARE[word[0].lower()]
+                yield Span(kind, *word.span(), value)
+
+
+def _ends_a_phrase(text: str, end: int, following: str) -> bool:
+    return (
+        not following
+        or any(following in words for words in (GRAMMAR, FILLER, DOING, _BARE))
+        or following in ("existing", "skala", "pma", "pmdn")
+        or any(each.start == 1 for each in mentions(text[end : end + NEAR]))
+    )
