@@ -61,7 +61,7 @@ class Database:
 
     async def run(
         self, statement: Executable, parameters: Mapping[str, Any] | None = None
-    ) -> Sequence[Row[Any]]:
+    ) -> Sequence[Row[*tuple[Any, ...]]]:
         async with self._engine.connect() as connection:
             result = await connection.execute(statement, parameters)
             return result.all() if result.returns_rows else []

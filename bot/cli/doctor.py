@@ -9,8 +9,8 @@ from typing import Literal
 from bot.agent.model import ModelError, Prompt, Said
 from bot.agent.prices import PRICES
 from bot.base.settings import Settings, load_settings
-from bot.slack.api import check_app_token, open_slack
-from bot.slack.manifest import SCOPES
+from bot.slack.api import check_socket, open_slack
+from bot.slack.manifest import OPTIONAL_SCOPES, SCOPES
 from bot.turn.app import App, open_app
 from db import usage
 from db.engine import DatabaseSetupError
@@ -52,10 +52,13 @@ async def _slack(settings: Settings) -> AsyncIterator[Check]:
             elif missing := ", ".join(sorted(set(SCOPES) - slack.identity.scopes)):
                 yield Check("FAIL", "scopes", f"Add {missing}, then reinstall the app.")
             else:
-                yield Check("ok", "scopes", "All granted.")
+                yield Check("ok", "scopes", "All that it needs are granted.")
+            for scope, adds in OPTIONAL_SCOPES.items():
+                if slack.identity.scopes is not None and scope not in slack.identity.scopes:
+                    yield Check("warn", "scopes", f"Add {scope} and reinstall, for {adds}.")
             if settings.slack_app_token:
-                await check_app_token(slack, settings.slack_app_token.get_secret_value())
-                yield Check("ok", "Socket Mode", "SLACK_APP_TOKEN works.")
+                await check_socket(slack, settings.slack_app_token.get_secret_value())
+                yield Check("ok", "Socket Mode", "SLACK_APP_TOKEN works, and a websocket opens.")
     except UserError as error:
         yield Check("FAIL", "Slack", str(error))
 

@@ -30,14 +30,16 @@ class Health:
         self.routes = [web.get("/healthz", self._report), web.get("/metrics", self._figures)]
 
     async def _report(self, _: web.Request) -> web.Response:
-        checks, backlog = await self._examine()
-        figures = {"last_event_age_seconds": round(self._event_age())}
+        checks, backlog, fault = await self._examine()
+        report: dict[str, object] = {**checks, "last_event_age_seconds": round(self._event_age())}
         if backlog:
-            figures |= {"unanswered": backlog.turns, "oldest_seconds": round(backlog.seconds)}
-        return web.json_response(checks | figures, status=200 if all(checks.values()) else 503)
+            report |= {"unanswered": backlog.turns, "oldest_seconds": round(backlog.seconds)}
+        if fault:
+            report["delivery_fault"] = fault
+        return web.json_response(report, status=200 if all(checks.values()) else 503)
 
     async def _figures(self, _: web.Request) -> web.Response:
-        metrics, (checks, backlog) = self._metrics, await self._examine()
+        metrics, (checks, backlog, _fault) = self._metrics, await self._examine()
         for name, passes in checks.items():
             metrics.healthy.labels(name).set(passes)
         metrics.running.set(self._worker.busy)
@@ -48,18 +50,23 @@ class Health:
         body = generate_latest(metrics.registry)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    async def _examine(self) -> tuple[dict[str, bool], Backlog | None]:
-        # Callers share one question, so that a slow database does not lose its pool to them.
-        if self._asking is None or self._asking.done():
-            self._asking = asyncio.create_task(self._ask_database())
-        done, _ = await asyncio.wait([self._asking], timeout=_DATABASE_SECONDS)
-        backlog = done.pop().result() if done else None
+    async def _examine(self) -> tuple[dict[str, bool], Backlog | None, str | None]:
+        backlog, fault = await asyncio.gather(self._backlog(), self._slack.delivery_fault())
         checks = {
             "database": backlog is not None,
             "workers": self._worker.is_alive,
             "slack": await self._inlet.is_connected(),
+            "delivery": fault is None,
         }
-        return checks, backlog
+        return checks, backlog, fault
+
+    async def _backlog(self) -> Backlog | None:
+        """None when the database cannot be written to."""
+        # Callers share one question, so that a slow database does not lose its pool to them.
+        if self._asking is None or self._asking.done():
+            self._asking = asyncio.create_task(self._ask_database())
+        done, _ = await asyncio.wait([self._asking], timeout=_DATABASE_SECONDS)
+        return done.pop().result() if done else None
 
     async def _ask_database(self) -> Backlog | None:
         try:

@@ -83,6 +83,7 @@ async def serving(settings: Settings) -> AsyncIterator[Server]:
         supervisor.keep("leases", worker.keep_leases)
         supervisor.keep("watchdog", worker.watch)
         await inlet.open()
+        supervisor.keep("socket", inlet.watch)
         for chore in chores(app, slack):
             supervisor.repeat(chore.name, chore.run, chore.seconds)
         log.info("ready", port=port, model=app.model and app.model.name)

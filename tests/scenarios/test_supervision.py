@@ -93,3 +93,15 @@ async def test_a_failing_chore_is_tried_again_and_stops_nothing(hasty, start, mo
     bot = await start()
     await asyncio.wait_for(done.wait(), 5)
     await health_becomes(bot, 200)
+
+
+async def test_a_revoked_token_shows_in_health_and_no_turn_counts_as_answered(bot, slack):
+    slack.revoked = True
+    sent = await slack.mention("62199")
+    assert "token_revoked" in await health_becomes(bot, 503)
+    figures = (await get(bot, "/metrics"))[1]
+    assert "kbli_turns_unanswered 1.0" in figures
+    assert 'ending="answered"' not in figures
+    slack.revoked = False
+    assert "*62199*" in (await slack.reply_to(sent)).content
+    await health_becomes(bot, 200)
