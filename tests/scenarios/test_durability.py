@@ -32,4 +32,4 @@ async def test_a_short_chaos_run(tmp_path):
     report = await chaos.run(turns=100, confirms=20, seconds=8, seed=7, folder=tmp_path)
     assert report.failures == []
     assert (report.answered, report.written) == (120, 20)
-    assert {"kill -9", "Postgres restart", "dropped sockets"} <= set(report.faults)
+    assert set(chaos.QUICK) <= set(report.faults)
