@@ -24,6 +24,7 @@ class Corpus:
         self.entries = [*leaves, *parents.values()]
         english = [text for gloss in glosses for text in (gloss.english, *gloss.english_terms)]
         indonesian = [text for g in glosses for text in (g.indonesian, *g.indonesian_terms)]
+        glossed = english + indonesian
         indonesian += [text for entry in self.entries for text in _official_phrases(entry)]
 
         read = PhraseReader()
@@ -31,6 +32,7 @@ class Corpus:
         self.vocabulary = Vocabulary(
             _count(phrases[text] for text in english), _count(phrases[text] for text in indonesian)
         )
+        self.names = [phrases[text] for text in glossed]
         self.rows = {text: row for row, text in enumerate(phrases)}
         self._number(list(phrases.values()))
 

@@ -87,4 +87,4 @@ class Dictionary:
 
 
 def _content(text: str) -> list[Token]:
-    return [token for token in tokenize(text) if token.role in ("word", "vague")]
+    return [token for token in tokenize(text) if token.is_content]

@@ -20,7 +20,8 @@ from tools.search.precedents import Precedent, PrecedentIndex
 from tools.search.query import Query, read_query
 from tools.search.rivals import contrast, rivals
 from tools.search.splitting import split
-from tools.search.vocabulary import Vocabulary
+from tools.search.talk import signs
+from tools.search.weights import Signs, odds
 from tools.search.words import Token, tokenize
 
 __all__ = ["Activity", "Hit", "Precedent", "Reading", "Search"]
@@ -76,7 +77,7 @@ class Search:
         from tools.search.indexing import build
 
         self._catalogue = catalogue
-        self._vocabulary, self._indexes = build(catalogue)
+        self._vocabulary, self._formalities, self._indexes = build(catalogue)
         self._dictionary = Dictionary(self._vocabulary, self._indexes[2025])
         self._precedents = PrecedentIndex(self._indexes[2025], self._vocabulary)
 
@@ -90,7 +91,7 @@ class Search:
         """Five-digit codes, best first; none when the query describes no business."""
         if edition not in self._indexes:
             return []
-        return self._read(query, tokenize(query), edition).hits(limit)
+        return self._read(query, self._tokens(query), edition).hits(limit)
 
     def rank(self, query: str, entries: Sequence[Entry]) -> list[Hit]:
         """The 2025 entries that match any of the query's activities, best first."""
@@ -108,29 +109,34 @@ class Search:
 
     def evidence(self, entry: Entry, query: str, limit: int = LONGEST_QUOTATION) -> str:
         """The official clause that supports the match, or else the opening one, cut to `limit`."""
-        read = _query(query, self._vocabulary)
+        read = self._query(query)
         return best_quotation(entry, read, limit, self._catalogue, self._dictionary)
 
     def quotation(
         self, entry: Entry, words: str, query: str, limit: int = LONGEST_QUOTATION
     ) -> str | None:
         """The covering clause that holds these copied words, cut around them; None if none does."""
-        read = _query(query, self._vocabulary)
+        read = self._query(query)
         return named_quotation(entry, words, read, limit, self._catalogue, self._dictionary)
 
     def rivals(self, entry: Entry, query: str) -> list[Entry]:
         """Up to three near siblings and targets of its exclusions, whether or not they are hits."""
-        read, index = _query(query, self._vocabulary), self._indexes[entry.edition]
+        read, index = self._query(query), self._indexes[entry.edition]
         return rivals(entry, read, index.scores(read), index, self._catalogue, self._dictionary)
 
     def contrast(self, entry: Entry, others: Sequence[Entry], query: str) -> list[Exclusion]:
         """Up to three of its exclusions, cut short, that bear on the query or point at `others`."""
-        read = _query(query, self._vocabulary)
+        read = self._query(query)
         return contrast(entry, others, read, self._catalogue, self._dictionary)
 
     def describes_business(self, text: str) -> bool:
         """False for chat, and for a question on rules, procedure, tax or visas."""
-        return self.names_a_trade(text)
+        found = self.signs_of_a_business(text)
+        return bool(self._is_decided(text) or (found and odds("describes_business", found) > 0))
+
+    def signs_of_a_business(self, text: str) -> Signs:
+        tokens = self._formalities.marked(tokenize(text), text)
+        return signs(tokens, self._formalities, self._indexes[2025], self._vocabulary)
 
     def activities(self, message: str, limit: int = 15) -> list[Activity]:
         """`limit` counts distinct codes over all the activities, though each gets a few."""
@@ -172,7 +178,7 @@ class Search:
     @lru_cache(maxsize=4)  # noqa: B019
     def read(self, message: str) -> tuple[Reading, list[Reading]]:
         """The message scored as a whole, and by activity: no parts when nothing matches."""
-        tokens = tokenize(message)
+        tokens = self._tokens(message)
         whole = self._read(message, tokens)
         clauses = [] if whole.settled else split(tokens, whole.index, self._vocabulary)
         if len(clauses) < 2:
@@ -183,6 +189,20 @@ class Search:
             first = next((token for token in own if token.role in ("word", "negation")), own[0])
             parts.append(self._read(message[first.start : own[-1].end], own, query=clause.query))
         return whole, parts
+
+    def _is_decided(self, text: str) -> bool:
+        return self._read(text, self._tokens(text)).settled
+
+    def _tokens(self, text: str) -> list[Token]:
+        """Formalities are searched for only when there is nothing else: `search visa`."""
+        tokens = tokenize(text)
+        marked = self._formalities.marked(tokens, text)
+        return marked if any(token.role == "word" for token in marked) else tokens
+
+    # Evidence is asked for each of a query's hits in turn.
+    @lru_cache(maxsize=16)  # noqa: B019
+    def _query(self, text: str) -> Query:
+        return read_query(self._tokens(text), self._vocabulary)
 
     def _read(
         self,
@@ -198,12 +218,6 @@ class Search:
             return Reading(text, query, index, scores, {})
         ruling = self._precedents.weigh_in(tokens, scores)
         return Reading(text, query, index, ruling.scores, ruling.rests_on, ruling.settled)
-
-
-@lru_cache(maxsize=16)
-def _query(text: str, vocabulary: Vocabulary) -> Query:
-    """Evidence is asked for each of a query's hits in turn."""
-    return read_query(tokenize(text), vocabulary)
 
 
 def _strongest(parts: Sequence[Reading]) -> list[Reading]:

@@ -45,7 +45,7 @@ class Index:
         """Zero throughout when the query names nothing that a business could do."""
         if not self._columns({word.root: 1 for word in query.words if word.role != "vague"}):
             return np.zeros(len(self.entries))
-        scores = self.codes.total(self._weights(query)) + WHOLE_NAME * self._whole_names(query)
+        scores = self.codes.total(self._weights(query)) + WHOLE_NAME * self.whole_names(query)
         best_in_group = np.zeros(len(scores))
         np.maximum.at(best_in_group, self.groups, scores)
         scores += SIBLING * (best_in_group[self.groups] - scores)
@@ -79,7 +79,7 @@ class Index:
             seen[key] += 1
         return self._columns(weights)
 
-    def _whole_names(self, query: Query) -> Vector:
+    def whole_names(self, query: Query) -> Vector:
         """Credits each code for the one name or term of its that the query most nearly holds."""
         roots = {word.root: word.weight for word in sorted(query.words, key=lambda w: w.weight)}
         names, values, weights = self.names.gather(self._columns(roots))

@@ -10,6 +10,7 @@ from tools.kbli.catalogue import Catalogue, Edition
 from tools.kbli.glossary import Gloss
 from tools.search import fields
 from tools.search.corpus import Corpus
+from tools.search.formalities import Formalities
 from tools.search.index import Index
 from tools.search.kinds import Kinds
 from tools.search.matrices import as_postings, scale_columns, scale_rows
@@ -26,10 +27,11 @@ POPULARITY = 0.2
 FEW_TERMS, USUAL_TERMS, MANY_TERMS = 8, 30, 60
 
 
-def build(catalogue: Catalogue) -> tuple[Vocabulary, dict[Edition, Index]]:
+def build(catalogue: Catalogue) -> tuple[Vocabulary, Formalities, dict[Edition, Index]]:
     corpus = Corpus(catalogue)
     editions = [edition for edition in get_args(Edition) if catalogue.leaves(edition)]
-    return corpus.vocabulary, {edition: _index(catalogue, edition, corpus) for edition in editions}
+    indexes = {edition: _index(catalogue, edition, corpus) for edition in editions}
+    return corpus.vocabulary, Formalities(corpus.names, corpus.vocabulary), indexes
 
 
 def _index(catalogue: Catalogue, edition: Edition, corpus: Corpus) -> Index:

@@ -151,7 +151,7 @@ def _bag(tokens: Sequence[Token], root: Callable[[str], str]) -> dict[str, float
     """Words are left unmended: a precedent may be about a word that the catalogue lacks."""
     bag: dict[str, float] = {}
     last = ""
-    for token, negated, _, follows in in_context(tokens):
+    for token, negated, _, follows in in_context(_unmarked(tokens)):
         key = NEGATED * negated + root(token.text)
         last = last if follows else ""
         # A number may be all that tells two precedents apart: "hotel bintang 3".
@@ -163,3 +163,8 @@ def _bag(tokens: Sequence[Token], root: Callable[[str], str]) -> dict[str, float
             bag[pair(last, key)] = PAIR
         last = key
     return bag
+
+
+def _unmarked(tokens: Sequence[Token]) -> list[Token]:
+    """Formalities count here, since the team may have decided by them."""
+    return [token._replace(role="word") if token.role == "formality" else token for token in tokens]

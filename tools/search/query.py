@@ -88,7 +88,7 @@ def in_context(tokens: Sequence[Token]) -> Iterator[tuple[Token, bool, bool, boo
     negated, aside, follows, told = 0, False, False, False
     for token in tokens:
         role = token.role
-        if role in ("word", "vague"):
+        if token.is_content:
             # In "minuman tidak beralkohol grosir" the cue is outside the denial.
             if token.text in cue_words and negated < NEGATION_REACH:
                 negated = 0

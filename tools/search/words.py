@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -20,7 +20,9 @@ PAIRED = "|"
 TOKEN = re.compile(r"\d{1,4}(?=[a-z]{2})|[^\W_]+|[;:!?()+\n]|,(?!\d\d\d)|[.&](?!\w)")
 _DOUBLED = re.compile(r"([a-z]{3,})2(?:an|nya)?")
 
-Role = Literal["word", "vague", "filler", "aside", "resumption", "negation", "join", "pause"]
+Role = Literal[
+    "word", "vague", "formality", "filler", "aside", "resumption", "negation", "join", "pause"
+]
 _GRAMMAR: tuple[Role, ...] = ("filler", "aside", "resumption", "negation", "join", "pause")
 
 
@@ -29,6 +31,10 @@ class Token(NamedTuple):
     role: Role
     start: int
     end: int
+
+    @property
+    def is_content(self) -> bool:
+        return self.role in ("word", "vague")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +50,8 @@ class Lexicon:
     pronouns: frozenset[str]
     passing_on: frozenset[str]
     beside_it: frozenset[str]
+    phrases: Mapping[str, frozenset[str]]
+    """The lists under `formalities` and `talk`, by name."""
 
 
 @cache
@@ -81,6 +89,7 @@ def load_lexicon() -> Lexicon:
         frozenset(entries(lists["looking_back"]["pronouns"])),
         frozenset(entries(lists["looking_back"]["verbs"])),
         frozenset(entries(lists["it"]["beside"])),
+        {k: frozenset(entries(v)) for k, v in (lists["formalities"] | lists["talk"]).items()},
     )
 
 
@@ -112,6 +121,18 @@ def tokenize(text: str) -> list[Token]:
         tokens.append(Token(phrase, role, matches[at].start(), matches[at + length - 1].end()))
         at += length
     return tokens
+
+
+def covered(tokens: Sequence[Token], phrases: Container[str]) -> set[int]:
+    """The positions of the tokens that are part of one of these phrases."""
+    found: set[int] = set()
+    for start in range(len(tokens)):
+        phrase = ""
+        for end, token in enumerate(tokens[start : start + 3], start + 1):
+            phrase = f"{phrase} {token.text}" if phrase else token.text
+            if phrase in phrases:
+                found.update(range(start, end))
+    return found
 
 
 class PhraseReader:

@@ -1,0 +1,64 @@
+"""Tells a description of a business, or a request for its code, from all other talk."""
+
+from collections.abc import Sequence
+
+from tools.search.formalities import Formalities, asks
+from tools.search.index import Index
+from tools.search.query import read_query
+from tools.search.vocabulary import Vocabulary
+from tools.search.weights import Signs
+from tools.search.words import Token, covered, load_lexicon
+
+MOST_TOKENS = 120
+
+
+def signs(
+    tokens: Sequence[Token], formalities: Formalities, index: Index, vocabulary: Vocabulary
+) -> Signs:
+    """What speaks for and against a business being described. Nothing, if no code matches."""
+    tokens = tokens[:MOST_TOKENS]
+    phrases = load_lexicon().phrases
+    whole = read_query(tokens, vocabulary)
+    best = float(index.scores(whole).max())
+    if not best:
+        return {}
+    office = formalities.unbound(tokens, covered(tokens, phrases["office"]))
+    rest = [t._replace(role="formality") if at in office else t for at, t in enumerate(tokens)]
+    query = read_query(rest, vocabulary)
+    scores = index.scores(query)
+    roots = query.telling_roots
+    explained = [index.mentions([root])[scores.argmax()] > 0 for root in roots]
+    question = asks(tokens)
+    formal = [token for token in rest if token.role == "formality"]
+    named = min(float(index.whole_names(read_query(_framed(rest), vocabulary)).max()), 1)
+    return {
+        "score": min(best, 3),
+        "score_beyond_office_talk": min(float(scores.max()), 3),
+        "named_as_a_business": named,
+        "named_in_a_question": question * named,
+        "explained": sum(explained) / max(len(roots), 1),
+        "cued": bool(query.cues and roots),
+        "wants_a_code": bool(covered(tokens, phrases["for_a_code"]) and roots),
+        "question": question,
+        "formal": len(formal) / (len(formal) + len(roots) + 1),
+        "outside_our_field": question and bool(covered(tokens, phrases["outside"])),
+        "remark": not question and any(t.text in phrases["remarking"] for t in tokens[:8]),
+        "bare": all(token.is_content for token in tokens),
+    }
+
+
+def _framed(tokens: Sequence[Token]) -> list[Token]:
+    """The runs of words that stand where a business would: "run a gym", "does a gym need"."""
+    phrases = load_lexicon().phrases
+    framed: list[Token] = []
+    run: list[Token] = []
+    opened = False
+    for token in [*tokens, Token(".", "pause", 0, 0)]:
+        opens = token.text in phrases["before_a_business"]
+        closes = token.text in phrases["after_a_business"]
+        if token.is_content and not (opens or closes):
+            run.append(token)
+        elif run or opens or token.text not in ("a", "an", "the", "own", "their", "his", "her"):
+            framed += run if opened or closes else []
+            run, opened = [], opens
+    return framed
