@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from tools.reading.places import _PROVINCE_OF
 from tools.search.vocabulary import Vocabulary
 from tools.search.words import Token, covered, load_lexicon, tokenize
 
@@ -12,11 +11,13 @@ _AT = frozenset({"in", "di", "near", "daerah", "kota", "kabupaten", "desa", "kec
 
 
 class Formalities:
-    def __init__(self, names: Iterable[Sequence[str]], vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, names: Iterable[Sequence[str]], places: Iterable[str], vocabulary: Vocabulary
+    ) -> None:
         """`names` are the glossary's names and terms, as words."""
         phrases = load_lexicon().phrases
         self._vocabulary = vocabulary
-        places = (" ".join(token.text for token in tokenize(name)) for name in _PROVINCE_OF)
+        places = (" ".join(token.text for token in tokenize(name)) for name in places)
         self._phrases = phrases["rules"] | phrases["papers"] | phrases["places"] | set(places)
         listed = {word for phrase in self._phrases | phrases["office"] for word in phrase.split()}
         self._neighbours = frozenset(

@@ -8,6 +8,7 @@ import numpy as np
 
 from tools.kbli.catalogue import Catalogue, Edition
 from tools.kbli.glossary import Gloss
+from tools.reading.places import place_names
 from tools.search import fields
 from tools.search.corpus import Corpus
 from tools.search.formalities import Formalities
@@ -31,7 +32,7 @@ def build(catalogue: Catalogue) -> tuple[Vocabulary, Formalities, dict[Edition, 
     corpus = Corpus(catalogue)
     editions = [edition for edition in get_args(Edition) if catalogue.leaves(edition)]
     indexes = {edition: _index(catalogue, edition, corpus) for edition in editions}
-    return corpus.vocabulary, Formalities(corpus.names, corpus.vocabulary), indexes
+    return corpus.vocabulary, Formalities(corpus.names, place_names(), corpus.vocabulary), indexes
 
 
 def _index(catalogue: Catalogue, edition: Edition, corpus: Corpus) -> Index:
