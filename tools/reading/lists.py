@@ -15,11 +15,12 @@ from tools.reading.spans import Span, masked, plain, word_set, words_of
 from tools.reading.vocabulary import FILLER
 
 _NUMBER = re.compile(r"(?<!\d)\d{2,6}(?!\d)")
-_LIST_MARK = re.compile(r"(?m)^[ \t]*\d{1,3}[.)]\s+(?=\D{0,200}\d{4})")
+_LIST_MARK = re.compile(r"(?m)(?:^[ \t]*\d{1,3}|(?<= )\d)[.)]\s+(?=\D{0,200}\d{4})")
 _TITLE_IS_SET_OFF = re.compile(r"(\d{5})\s{0,3}[-–—(]|\((\d{5})\)")
 _EDITIONS = ("edition", "target_edition", "code_edition")
 _BESIDE_A_LIST = FILLER | word_set("to into ke menjadi non not bukan")
 _OWNED_BY = re.compile(r"(?i)\b(?:for|untuk|utk|buat) $")
+_FOR_ALL = re.compile(r"(?i)\b(?:both|all|keduanya|semua(?:nya)?)(?: are)? (?!.{0,200}\d{5})")
 _MOST_COMPANIES = 10
 
 
@@ -38,6 +39,8 @@ def by_company(text: str) -> list[tuple[str, str]]:
             return []
     companies: dict[str, tuple[str, str]] = {}
     intro = re.sub(r"(?:^|\s)\d{1,2}[.)]\s?$", "", intro)
+    pieces[-1], *for_all = _FOR_ALL.split(pieces[-1], maxsplit=1)
+    intro = " ".join((intro, *for_all))
     for name, piece in zip(names, pieces, strict=True):
         if find_codes(piece):
             first_name, earlier = companies.get(name_key(name.value), (name.value, intro))

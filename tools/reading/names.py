@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tools.reading.recognisers.companies import FORM
 from tools.reading.scanner import scan
-from tools.reading.spans import word_set, words_of
+from tools.reading.spans import Span, word_set, words_of
 from tools.reading.vocabulary import ASKING, DOING, GRAMMAR, PAPERS
 
 LEGAL_FORMS = ("pt", "cv", "ud", "fa", "firma", "koperasi", "yayasan")
@@ -30,7 +30,9 @@ _ONLY_FORM = re.compile(
     re.IGNORECASE,
 )
 _SENTENCE_WORDS = (GRAMMAR | DOING) - word_set("a i and dan of jadi benar simpan")
-_NEW_CLAUSE = re.compile(r"[?\n]|[,;:] (?![A-Z&]|(?:pt|cv|tbk)\b)")
+_NEW_CLAUSE = re.compile(
+    r"[?\n]|[,;:] (?![A-Z&]|(?:pt|cv|tbk)\b)|'s (?:NIB|OSS|deed|akta|list|codes)\b|[a-z]{4}[.!] \w"
+)
 # As in "PT Back to Nature".
 _INSIDE_A_TITLE = re.compile(
     r"\b([A-Z]\S{0,40}) (?:(?:to|with|the|in|on|at|by|for|ke|di|yang) ){1,2}(?=[A-Z])"
@@ -44,34 +46,29 @@ _LONGEST_NAME = 200
 
 def is_only_a_name(text: str) -> bool:
     """It could be a company's name and nothing more: no sentence, document, code or profile."""
-    words = [word.removesuffix("nya") or word for word in words_of(text)]
-    if (
-        not words
-        or len(text) > _LONGEST_NAME
-        or _NEW_CLAUSE.search(text)
-        or (is_legal_form(text) and words != ["pt", "lokal"])
-    ):
+    if len(text) > _LONGEST_NAME or _NEW_CLAUSE.search(text):
         return False
-    is_formal = has_legal_form(text) or words[0] in LEGAL_FORMS
-    if words[0] in PAPERS or _NOBODY.issuperset(words) or (not is_formal and ASKING & set(words)):
+    words = [word.removesuffix("nya") or word for word in words_of(text)]
+    if _NOBODY.issuperset(words) or words[0] in PAPERS:
         return False
     spans = scan(text)
-    aside = re.search(r"[,(]| - |\b(?:in|di) ", text)
-    for span in spans:
-        is_fact = span.kind in ("ownership", "foreign_share", "place", "scale", "existing")
-        if span.kind in ("code", "article", "edition", "target_edition", "foreign_share"):
-            return False
-        if is_fact and (
-            (aside and span.start > aside.start())
-            or text[span.start : span.end].lower() in ("pma", "pmdn")
-        ):
-            return False
+    companies = sum(span.kind == "company" for span in spans)
+    if not companies and (is_legal_form(text) or ASKING.intersection(words)):
+        return words == ["pt", "lokal"]
     written = re.findall(r"[^\W_]+(?:['-][^\W_]+)*", _INSIDE_A_TITLE.sub(r"\1 ", text))
-    return (
-        sum(word in ("pt", "cv") for word in words) < 2
-        and sum(span.kind == "company" for span in spans) < 2
-        and not _SENTENCE_WORDS.intersection(written)
+    return not (
+        max(companies, words.count("pt") + words.count("cv")) > 1
+        or _SENTENCE_WORDS.intersection(written)
+        or any(_is_extra(span, text) for span in spans)
     )
+
+
+def _is_extra(span: Span, text: str) -> bool:
+    """A place may be part of a name, "Kopi Bali", unless it is set apart."""
+    if span.kind in ("ownership", "place", "scale", "existing"):
+        is_set_apart = re.search(r"[,(]| - |\b(?:in|di) ", text[: span.start])
+        return bool(is_set_apart) or text[span.start : span.end].lower() in ("pma", "pmdn")
+    return span.kind in ("code", "article", "edition", "target_edition", "foreign_share")
 
 
 def looks_like_company(text: str) -> bool:

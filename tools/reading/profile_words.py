@@ -1,7 +1,7 @@
 """What people's words say about a company's ownership, scale, location and age."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,15 +9,26 @@ from typing import Any
 from tools.kbli.company import Place, Profile, Scale
 from tools.reading.places import distinct
 from tools.reading.scanner import scan
-from tools.reading.spans import NEAR, Kind, Span, line_before, masked, plain, verbose_pattern
-from tools.reading.vocabulary import ASKING
+from tools.reading.spans import (
+    NEAR,
+    Kind,
+    Span,
+    line_before,
+    masked,
+    plain,
+    verbose_pattern,
+    words_of,
+)
+from tools.reading.vocabulary import ASKING, FILLER, GRAMMAR
 
 FACTS: tuple[Kind, ...] = ("ownership", "foreign_share", "scale", "place", "existing")
+_SMALL_WORDS = GRAMMAR | FILLER
 
 # What stands before a fact. Each group's name says what that makes of it.
 _LEAD = verbose_pattern(
     r"""\b(?: (?P<denied> not|non|no|never|no\ longer|bukan|bkn|tidak|tak|gak|nggak|tanpa|without
-                | \w{2,5}n'?t | instead\ of | rather\ than | outside(?:\ of)? | luar | except
+                | (?:is|are|was|do|does|ai)n'?t | instead\ of | rather\ than | outside(?:\ of)?
+              | luar | except
               | selain )
               (?:\ (?:an?|pt|in|di|ada|lagi|be|have|any|punya|based|located|really)){0,3}
             | (?P<past> was|were|formerly|previously|used\ to\ be|dulu(?:nya)?|tadinya|eks|ex|bekas
@@ -28,9 +39,14 @@ _LEAD = verbose_pattern(
                 | melayani|kepada|(?:lending|loans|sells?|selling|services?)\ to|advis(?:es|ing)
                 | helps?|helping|membantu|(?:jasa|konsultan)\ (?:pendirian|pengurusan)
                 | (?:consult\w+|accounting|services?)\ for | lives?|living|tinggal )
-              (?:\ (?:are|for|to|untuk|in|di|pt|mostly)){0,2}
+              (?:\ (?:is|are|an?|for|to|untuk|in|di|pt|mostly)){0,3}
         )[ -]{1,2}$"""
 )
+# The lead of one fact then holds for the next: "not in Bali or Lombok".
+_GOES_ON = {
+    True: verbose_pattern(r"\ ((or|and|atau|dan)\ )?"),
+    False: verbose_pattern(r"\ (to\ )?(set\ up|open|start|mendirikan|buka|bikin)(\ an?)?(\ pt)?\ "),
+}
 _CORRECTION = verbose_pattern(
     r"""\b(actually|sorry|correction|i\ meant?|oops|wait|make\ that|maaf|ralat|koreksi|ternyata
           |sebenarnya|maksud(nya|\ saya)|eh)\b"""
@@ -52,8 +68,18 @@ _GENERAL = verbose_pattern(
           |minimal|(closed|open|restricted|reserved)\ (to|for)|in\ general|generally|usually|pmas
           |(list|show)\ (me|all|the|codes)|moratorium|jelaskan|beda(nya)?|perbedaan|aturan|ketentuan
           |(per)?syarat(an|nya)?|tertutup|terbuka|dilarang|umumnya|biasanya|pengertian|clients
-          |wonder(ing)?|(mau|ingin)\ (tanya|tahu))\b"""
+          |wonder(ing)?|(mau|ingin)\ (tanya|tahu))\b
+      | ^\W*(an?\ |pt\ )?\0+\ (can|cannot|may|must|needs|((tidak|gak|ga)\ )?(boleh|bisa|wajib
+        |harus))\b"""
 )
+# These ask, but about a business that someone has in hand.
+_WHICH_CODE = verbose_pattern(
+    r"""\b((what|which)('s\ the|\ is\ the)?\ (kbli\ code|kbli|code)s?(\ (do|should)\ (i
+      |we)\ \w+)?\ for
+         |(kbli|kode)(\ kbli)?(\ apa)?(\ yang\ \w+)?\ (untuk|buat|utk))\b"""
+)
+_TOPIC = verbose_pattern(r"\W*(for|as|about|regarding|re|untuk|buat|utk|sebagai|soal|tentang)\b")
+_SAME_COMPANY = verbose_pattern(r"\b(i|we|it|they|saya|kami|dia|mereka)\b")
 _SUPPOSES = verbose_pattern(
     r"\b(if|suppose|supposing|assuming|imagine|whether|kalau|kalo|klo|jika|bila|apabila|seandainya|misal\w*)\b"
 )
@@ -118,11 +144,9 @@ def _facts(text: str) -> list[Span]:
         if span.kind not in FACTS:
             continue
         before = line_before(words, span.start, min(NEAR, span.start - previous_end))
-        if not (span.kind == "place" and before in (" or ", " atau ", " and ", " dan ", " ")):
+        if not (previous_end and _GOES_ON[span.kind == "place"].fullmatch(before)):
             found = _LEAD.search(before)
             lead = found.lastgroup if found else None
-        elif facts and facts[-1].end == previous_end:
-            lead = None
         previous_end = span.end
         if not lead:
             facts.append(span)
@@ -141,34 +165,34 @@ def _standings(text: str) -> Iterator[tuple[Span, bool]]:
     starts = [fact.start for fact in facts]
 
     def within(part: re.Match[str]) -> list[Span]:
-        return facts[bisect_right(starts, part.start() - 1) : bisect_right(starts, part.end() - 1)]
+        return facts[bisect_left(starts, part.start()) : bisect_left(starts, part.end())]
 
-    for sentence in _SENTENCE.finditer(shape):
-        if not within(sentence):
-            continue
+    words = plain(text)
+    for sentence in filter(within, _SENTENCE.finditer(shape)):
         clauses = list(_CLAUSE.finditer(shape, *sentence.span()))
-        written = sentence[0]
-        is_question = "?" in written or any(_ASKS.search(clause[0]) for clause in clauses)
-        is_general = (
-            is_question
-            or _GENERAL.search(written)
-            or any(_GENERAL.search(text[f.start : f.end]) for f in within(sentence))
-        )
+        asking = [bool(_ASKS.search(clause[0])) for clause in clauses]
+        is_question = "?" in sentence[0] or any(asking)
+        on_rules = _GENERAL.search(sentence[0]) or _GENERAL.search(words, *sentence.span())
         is_specific = False
-        for clause in clauses:
-            subject, supposing = _THE_COMPANY.search(clause[0]), _SUPPOSES.search(clause[0])
-            asks = _ASKS.search(clause[0]) or _GENERAL.search(clause[0])
-            is_specific = bool(subject) or (is_specific and not asks)
+        for clause, asks in zip(clauses, asking, strict=True):
+            said = clause[0]
+            subject, supposing = _THE_COMPANY.search(said), _SUPPOSES.search(said)
+            is_about_it = is_specific and not (asks and not _SAME_COMPANY.search(said))
+            # "A cafe in Bali, which code?" and "which code for a cafe in Bali?"
+            introduces = any(asking) and not asks and not _TOPIC.match(said)
+            describes = (introduces or _WHICH_CODE.search(said)) and not on_rules
+            has_a_subject = len(within(clause)) > 1 or not _SMALL_WORDS.issuperset(words_of(said))
+            is_specific = bool(subject or is_about_it or (describes and has_a_subject))
             for fact in within(clause):
                 position = fact.start - clause.start()
-                if is_question and _ASKED_ABOUT.search(clause[0][max(0, position - 60) : position]):
+                if is_question and _ASKED_ABOUT.search(said[max(0, position - NEAR) : position]):
                     continue
                 if supposing and supposing.start() < position:
                     yield fact, False
-                elif asks and subject:
+                elif subject and (asks or on_rules):
                     yield fact, subject.start() <= fact.end - clause.start() + 1
                 else:
-                    yield fact, is_specific or not is_general
+                    yield fact, is_specific or not (is_question or on_rules)
 
 
 def _profile(text: str, facts: list[Span]) -> Profile:

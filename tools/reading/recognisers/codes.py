@@ -36,7 +36,6 @@ _BEFORE = verbose_pattern(
         | \bno\ ?[.:]\ ? | \+(?<![\d ]\+)\ ? | [a-z] | \b(?:order|ticket|tiket|ref)\ ?\#
         | (?-i:\b[A-Z]{1,4})[-/.] | [/?&][\w.]+[/=] (?<!\d{5}/)         # AHU-12345, a path
         | (?<!\d)\d{3,4}[-./] | \d[-./]\d{1,2}[-./] | \d{6}[-./]          # part of a longer number
-        | (?<!\d)0\d{2,3}\)? (?:[ -]\d{2,4}){0,2} [ -]                    # a phone number
     )$"""
 )
 _AFTER = verbose_pattern(
@@ -44,7 +43,9 @@ _AFTER = verbose_pattern(
                   | \ ?\((?:sepuluh|sebelas|\w+\ (?:puluh|belas))\b )
       | (?P<quantity> \ ?% | \ ?(?:m2|m3|sqm|sq\ ?ft|meters?|metres?|ha|hektare?|hectares?|kg|km
            |tons?|tonnes?|liters?|litres?|kwh?|mw|watts?|pcs|(?-i:units?)(?!\ [su])|orang|people
-           |employees|karyawan|saham|lembar|shares|(?-i:ekor|butir|pieces|square)|per\ \w+)\b
+           |employees|karyawan|saham|lembar|shares|(?-i:ekor|butir|pieces|square)
+           |per\ (?:day|night|week|month|year|hari|malam|minggu|bulan|tahun|kg|unit|pcs|m2|person
+             |orang))\b
          | (?-i:\ (?!(?:for|is|in|and|or|untuk|dan|di)\b)[a-z]+)
            (?:\ (?:a|per|every|each|tiap|setiap)\ |\ ?/\ ?|\ se|\ per)
            (?:day|week|month|year|hari|minggu|bulan|tahun)\b )
@@ -99,23 +100,23 @@ def _kind(text: str, number: re.Match[str], before: str, near: str) -> Kind:
     other = _AFTER.match(text, number.end(), number.end() + NEAR)
     if other := other or (None if in_a_list else _BEFORE.search(near)):
         return cast(Kind, other.lastgroup or "identifier")
-    if in_a_list:
-        return "code"
-    if number[0].endswith("00") and _counts(text, number, near):
+    if number[0].endswith(("000", "500")) and _counts(text, number, near):
         return "quantity"
-    return "postcode" if _is_postcode(text, number, before) else "code"
+    return "postcode" if not in_a_list and _is_postcode(text, number, before) else "code"
 
 
 def _counts(text: str, number: re.Match[str], near: str) -> bool:
-    """Many codes end in two zeros and a few in three, so the words around must agree."""
-    is_round = number[0].endswith(("000", "500"))
+    """A few codes are round numbers too, so the words around must agree."""
     if _ROUGHLY.search(near):
-        return is_round
+        return True
     counted, verb = word_after(text, number.end()), word_before(text, number.start())
     is_noun = (
         counted not in _NOT_COUNTED and text[number.end() : number.end() + 2].strip().islower()
     )
-    return bool(is_round and is_noun and verb and verb not in _INTRODUCES_A_CODE | {"is", "apakah"})
+    is_plural = number[0].endswith("000") and counted.endswith("s")
+    return bool(
+        is_noun and (verb or is_plural) and verb not in _INTRODUCES_A_CODE | {"is", "apakah"}
+    )
 
 
 def _is_postcode(text: str, number: re.Match[str], before: str) -> bool:

@@ -29,6 +29,7 @@ _NOT_A_NAME = GRAMMAR | DOING | word_set(
 _LINKS = word_set("to of the and dan &")
 _OPENS_A_LIST = re.compile(r"\.? ?(?:\([^()\n]{0,40}\) ?)?[:=]")
 _CODES_FOLLOW = re.compile(r"[\s,–-]{1,4}\d{5}")
+_CODES_ADJOIN = re.compile(r" \d{5}")
 _AFTER_A_CODE = re.compile(r"\d{5}[ \t:(–—-]{1,4}$")
 _MOST_WORDS = 8
 
@@ -65,9 +66,8 @@ def _end_of_name(text: str, opening: re.Match[str]) -> int | None:
     if is_short_form and not opening["foreign"]:
         return end
     # The other forms are also plain words, with which several official titles begin.
-    if _AFTER_A_CODE.search(line_before(text, opening.start(), 10)) and not _CODES_FOLLOW.match(
-        text, end
-    ):
+    follows_a_code = _AFTER_A_CODE.search(line_before(text, opening.start(), 10))
+    if follows_a_code and not _CODES_ADJOIN.match(text, end):
         return None
     return end if is_capitalised or _CODES_FOLLOW.match(text, end) else None
 
@@ -78,7 +78,10 @@ def _name_words(text: str, position: int) -> list[re.Match[str]]:
     while len(words) < _MOST_WORDS and (word := _NAME_WORD.match(text, position)):
         written, lower = word[1], word[1].lower()
         is_capitalised = not (words[0][1] if words else written).islower()
-        if lower in _NEVER or (words and _OPENING.match(text, word.start(1))):
+        may_open_a_name = not words and written in ("Asing", "Foreign", "Skala", "Kode")
+        if (lower in _NEVER and not may_open_a_name) or (
+            words and _OPENING.match(text, word.start(1))
+        ):
             break
         if is_capitalised and written.islower() and lower not in _LINKS:
             break

@@ -55,6 +55,17 @@ _UNSETTLED = verbose_pattern(
       |diganti|pengganti\w*|ubah|diubah|berubah|pindah\w*|jadikan|bikin|buatkan|carikan)\b | \?"""
 )
 _OF_THE_PAST = verbose_pattern(r"\b(deed|akta|akte|old|older|outdated|lama|dulu|previous)\b")
+# A verb that is not known to leave codes as they are: "restate 52291 as KBLI 2025".
+_ACTS_ON_A_CODE = verbose_pattern(
+    r"""\W*((please|tolong)\ )?
+    (?!(audit|check|cek|periksa|compare|bandingkan|save|simpan|add|tambah\w*|remove|hapus|is
+      |apakah|and
+       |dan|kbli|kode|codes?|permits?|izin|pma|pmdn|has|have|punya|use|pakai|show|lihat|the)\b)
+    [a-z]{3,}\ ((the|this|our|codes?|kode|kbli)\ ){0,3}\d{5}"""
+)
+_VERSION_OF = verbose_pattern(
+    r"(\ (version|form|code|number))?\ (of|for|dari|untuk)\ (\w+\ )?\d{5}"
+)
 _HEADS_CODES = re.compile(r"[ :)]{1,3}\d{5}")
 _SENTENCE = re.compile(r"[^.?!;\n]*[.?!;\n]*")
 
@@ -74,14 +85,17 @@ def recognise(text: str) -> Iterator[Span]:
     for mention in found:
         while sentence_end <= mention.start():
             sentence = next(sentences)
-            sentence_end, unsettled = sentence.end(), bool(_UNSETTLED.search(sentence[0]))
+            sentence_end, unsettled = (
+                sentence.end(),
+                bool(_UNSETTLED.search(sentence[0]) or _ACTS_ON_A_CODE.match(sentence[0])),
+            )
         edition = EDITIONS[mention[mention.lastindex] if mention.lastindex else "2020"]
         before = " ".join(line_before(text, mention.start()).split(" ")[-5:])
         if undecided or _TOWARDS.search(before):
             is_stated = False
         elif edition != CURRENT or _FROM.search(before):
             is_stated = True
-        elif converting:
+        elif converting or _VERSION_OF.match(text, mention.end()):
             is_stated = False
         elif _AFFIRMED.search(before):
             is_stated = not unsettled or bool(_HEADS_CODES.match(text, mention.end()))

@@ -21,8 +21,8 @@ _WORD = re.compile(r"[^\W\d]+")
 _INSIDE_A_NAME = re.compile(r"\.? {0,2}|-|, ?")
 _DISTRICT = re.compile(r"(?i) (pusat|selatan|barat|timur|utara|tengah|island|area)\b")
 _JOINED = verbose_pattern(
-    r"[ ,;/&+(–-]* ((and|dan|or|atau|serta|plus)\ )? ((also|juga)\ )?"
-    r"((in|di|provinsi|prov\.?|kota|kab\.?|kabupaten)\ )?"
+    r"[ ,;/&+(–-]{0,5} ((and|dan|or|atau|serta|plus)\ ((also|juga)\ )?((in|di)\ )?)?"
+    r"((provinsi|prov\.?|kota|kab\.?|kabupaten)\ )?"
 )
 _LOCATING = verbose_pattern(
     r"""\b( in|di|d\.i|at|near|dekat|around|sekitar|se|provinsi|prov|province|lokasi(nya)?|berlokasi
@@ -33,8 +33,8 @@ _LOCATING = verbose_pattern(
 )
 _NOT_THE_SEAT = verbose_pattern(
     r"""\b( jln?\.?(\ raya)?|jalan(\ raya)?|gg\.?|gang|khas|ala|asal|from|dari
-          | (export|ship|deliver|sell|send|tour|trip|ticket|flight)\w*(\ \w+)?\ to
-          | (ekspor|kirim|jual|tur|wisata|tiket)\w*(\ \w+)?\ ke )\ ?$"""
+          | (export|ship|deliver|sell|send|tour|trip|ticket|flight)\w*(\ \w+){0,3}\ to
+          | (ekspor|kirim|jual|tur|wisata|tiket)\w*(\ \w+){0,3}\ ke )\ ?$"""
 )
 _PREMISES = word_set(
     """based client klien office kantor branch cabang factory pabrik warehouse gudang outlet villa

@@ -37,7 +37,7 @@ _OWNERSHIP = verbose_pattern(
     rf"""\b(?: (?P<foreign> pmas? | (?:penanaman\ )?modal\ asing | perusahaan\ asing
           | foreign[ -](?:owned|invested|investment(?:\ company)?|company|{_OWNER})
           | {_NATIONALITY}[ -](?:owned|{_OWNER})
-          | owned\ by\ (?:an?\ |two\ )?(?:{_FOREIGNER}|{_NATIONALITY}s?|foreign)
+          | owned\ by\ (?:an?\ |two\ )?(?:{_FOREIGNER}|{_NATIONALITY}s?|foreign|{_COUNTRY})
           | {_PEMILIK}\ (?:asing|{_FOREIGNER}|(?:dari\ |asal\ )?{_COUNTRY})
           | (?:client|owner|he|she|klien(?:nya)?(?:\ (?:saya|kami))?)
             (?:\ is|'s|\ adalah)?\ (?:an?\ )?(?:{_FOREIGNER}|{_NATIONALITY}|asing)
@@ -56,7 +56,7 @@ _OWNERSHIP = verbose_pattern(
     )(?:nya)?\b"""
 )
 _PERCENT = r"(?<![\d.,])\d{1,3}(?:[.,]\d{1,2})?\ ?(?:%|percent\b|persen\b)"
-_ABROAD = rf"(?:{_FOREIGNER}|foreign|asing|pma|{_NATIONALITY}|overseas)"
+_ABROAD = rf"(?:{_FOREIGNER}|foreign|asing|pma|{_NATIONALITY}|overseas|{_COUNTRY}(?=\ (?:company|parent)))"
 _AT_HOME = r"(?:local(?:ly|s)?|lokal|domestic|indonesians?|wni|pmdn)"
 _HOLDING = r"""(?:owned|held|by|an?|the|of|is|at|will|be|holds?|owns?|has|takes?|share|shares|stake
     |equity|ownership|shareholding|shareholders?|investors?|owners?|partner|saham(?:nya)?|milik
