@@ -20,8 +20,8 @@ FILLINGS = (
     "\n", " ", "1", "1 ", "1.", "a", "A ", ", ", "*", "*a ", "_a", " _a", ":a", '"a ', "(", "? ",
     "56101 ", "56101\n", "56101 - Bar; ", "ab 56101 ", "a 56000 b ", "Jl. Bali 80361 ", "Bali ",
     "in Bali, ", "Bali 56101 ", "PT ", "PT A ", "PT A: 56101 ", "koperasi a ", "A, PT ", "PMA ",
-    "PMA? ", "is it a PMA, ", "not local, ", "40% foreign ", "asing ", "KBLI 2025 ", "Rp 5 ", "one ",
-    "Pasal 1-99, ", "PP 28/2025 ", "ISO 9001 ", "2 May ", "1. ", "é ",
+    "PMA? ", "is it a PMA, ", "not local, ", "40% foreign ", "asing ", "KBLI 2025 ", "Rp 5 ",
+    "one ", "Pasal 1-99, ", "PP 28/2025 ", "ISO 9001 ", "2 May ", "1. ", "é ",
     "My client is a PMA in Canggu with Rp 10 billion; is 56101 right under PP 28/2025? ",
 )  # fmt: skip
 READERS = (scan, without_markup, typed_codes, read_list, by_company, read_premise, figures_in)

@@ -56,7 +56,8 @@ _OWNERSHIP = verbose_pattern(
     )(?:nya)?\b"""
 )
 _PERCENT = r"(?<![\d.,])\d{1,3}(?:[.,]\d{1,2})?\ ?(?:%|percent\b|persen\b)"
-_ABROAD = rf"(?:{_FOREIGNER}|foreign|asing|pma|{_NATIONALITY}|overseas|{_COUNTRY}(?=\ (?:company|parent)))"
+_ABROAD = rf"""(?:{_FOREIGNER}|foreign|asing|pma|{_NATIONALITY}|overseas
+    |{_COUNTRY}(?=\ (?:company|parent)))"""
 _AT_HOME = r"(?:local(?:ly|s)?|lokal|domestic|indonesians?|wni|pmdn)"
 _HOLDING = r"""(?:owned|held|by|an?|the|of|is|at|will|be|holds?|owns?|has|takes?|share|shares|stake
     |equity|ownership|shareholding|shareholders?|investors?|owners?|partner|saham(?:nya)?|milik
