@@ -74,6 +74,7 @@ async def test_a_proposals_button_does_nothing_in_another_channel(
         await confirm(preview)
     stored = "SELECT id, state, (SELECT count(*) FROM client_history) FROM proposals"
     before = sql(stored)
+    slack.store("C2", preview.thread_ts, text="Look at this", user="U1")
     copy = slack.store("C2", preview.thread_ts, blocks=preview.blocks)
     await slack.click(copy, label)
     await settled()
