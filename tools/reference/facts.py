@@ -13,6 +13,7 @@ from tools.base.language import Language, UserError
 from tools.kbli.company import Scale
 from tools.reading.places import provinces_in
 from tools.reference.dataset import Cells, Dataset, shipped_csv
+from tools.reference.rulebook_rows import shipped_rulebook
 
 TableKind = str
 RiskLevel = Literal["R", "MR", "MT", "T"]
@@ -159,5 +160,6 @@ def shipped() -> dict[TableKind, Dataset[Any]]:
             september,
             shipped_csv("rules"),
         ),
+        shipped_rulebook(),
     ]
     return {dataset.kind: dataset for dataset in datasets}

@@ -1,12 +1,14 @@
 """Everything that a look-up or an audit reads, as one immutable value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from tools.base.language import UserError
 from tools.base.text import shorten
 from tools.kbli.catalogue import Catalogue, Edition, Entry
 from tools.reference.facts import Facts
+from tools.reference.rulebook import Note, Notes, Rulebook
 from tools.search.engine import Precedent, Search
 
 
@@ -16,6 +18,15 @@ class Knowledge:
     facts: Facts
     search: Search
     precedents: Sequence[Precedent] = ()
+    notes: Notes = field(default_factory=Notes)
+
+    @cached_property
+    def rulebook(self) -> Rulebook:
+        return Rulebook(self.facts, self.notes)
+
+    def with_notes(self, notes: Sequence[Note]) -> "Knowledge":
+        """Takes all the notes in force, and reads only the new ones."""
+        return replace(self, notes=Notes(notes, self.notes))
 
     def require(self, code: str, edition: Edition | None = None) -> Entry:
         """The code in the stated edition, or with none stated in either, 2025 first."""

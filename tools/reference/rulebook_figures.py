@@ -1,0 +1,68 @@
+"""Fills an answer's placeholders from the tables that the rules use, so the two cannot disagree."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+from tools.base.language import Language
+from tools.reference.facts import Facts, Restriction
+from tools.reference.rulebook_rows import PLACEHOLDER
+
+_NONE_RECORDED = "–"
+
+
+def filled(text: str, facts: Facts, say: Language) -> str:
+    return PLACEHOLDER.sub(lambda found: _figure(found, facts, say) or _NONE_RECORDED, text)
+
+
+def _figure(found: re.Match[str], facts: Facts, say: Language) -> str:
+    def rows(*rules: str) -> list[Restriction]:
+        return [row for rows in facts.restrictions.values() for row in rows if row.rule in rules]
+
+    match found[1]:
+        case "paid_up_capital":
+            return _billions(facts.rules["paid_up_capital"].rupiah, say)
+        case "investment_minimum":
+            return _billions(facts.rules["investment_per_unit"].rupiah, say)
+        case "cap":
+            return _joined(
+                f"{r.max_foreign_pct}%" for r in rows("foreign_cap") if r.code == found[2]
+            )
+        case "bali_codes_2020":
+            in_bali = (row for row in rows("regional") if row.region == "Bali")
+            return _joined(code for row in in_bali for code in row.code_2020.split())
+        case "single_purpose_codes":
+            return _joined(row.code or "" for row in rows("single_purpose", "limited_purpose"))
+        case "closed_fields":
+            return "; ".join(_activity(row, say) for row in rows("closed"))
+        case _:
+            return _caps(rows("foreign_cap"), say)
+
+
+def _caps(rows: list[Restriction], say: Language) -> str:
+    """A line for each percentage, on which the first activity of a division names the rest."""
+    lines = []
+    rows = sorted(rows, key=lambda row: (row.max_foreign_pct, row.code))
+    for percent, capped in groupby(rows, lambda row: row.max_foreign_pct):
+        fields = []
+        for _, division in groupby(capped, lambda row: (row.code or "")[:2]):
+            first, *others = division
+            codes = _joined(f"{r.code}{'†' * (r.extent == 'part')}" for r in (first, *others))
+            more = say(" etc.", " dll.") if others else ""
+            fields.append(f"{_activity(first, say)}{more} ({codes})")
+        lines.append(f"{percent}%: {'; '.join(fields)}")
+    return "\n".join(lines)
+
+
+def _activity(row: Restriction, say: Language) -> str:
+    activity = say(row.activity_en, row.activity_id)
+    return activity[:1].lower() + activity[1:]
+
+
+def _joined(items: Iterable[str]) -> str:
+    return ", ".join(sorted(set(items)))
+
+
+def _billions(rupiah: int, say: Language) -> str:
+    number = f"{rupiah / 1e9:g}"
+    return say(f"Rp {number} billion", f"Rp {number.replace('.', ',')} miliar")

@@ -1,0 +1,72 @@
+"""The rulebook as a table, and the version of it that ships."""
+
+import re
+import tomllib
+from datetime import date
+from pathlib import Path
+from typing import Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from tools.reference.dataset import Dataset
+
+Confidence = Literal["high", "medium", "not sourced"]
+Figure = Literal[
+    "paid_up_capital", "investment_minimum", "cap",
+    "bali_codes_2020", "capped_fields", "closed_fields", "single_purpose_codes",
+]  # fmt: skip
+PLACEHOLDER = re.compile(r"\{(\w+)(?::(\d{5}))?\}")
+"""A figure that another table holds: `{paid_up_capital}`, or `{cap:53200}` for one code's."""
+
+_NEWEST_SOURCE = date(2026, 11, 23)
+
+
+class RulebookRow(BaseModel):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
+
+    id: str = Field(pattern=r"^[a-z][a-z0-9-]*$", max_length=60)
+    question_en: str
+    question_id: str
+    answer_en: str
+    answer_id: str
+    basis_en: str = ""
+    basis_id: str = ""
+    """Needed only where the basis has words to translate."""
+    as_of: date
+    confidence: Confidence
+    source: str = ""
+    see: str = ""
+    """The ids of related entries, separated by spaces."""
+    asks_en: str = ""
+    """Other ways to ask, one on each line."""
+    asks_id: str = ""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.id.startswith("note-"):
+            raise ValueError("ids that begin with note- belong to the firm's notes")
+        if self.confidence != "not sourced" and not (self.basis_en and self.source):
+            raise ValueError("a sourced answer needs basis_en and source")
+        for text in (self.question_en, self.question_id, self.answer_en, self.answer_id):
+            for found in PLACEHOLDER.finditer(text):
+                if found[1] not in get_args(Figure) or (found[1] == "cap") != bool(found[2]):
+                    raise ValueError(f"{found[0]} is not a figure that the tables hold")
+        return self
+
+
+def shipped_rulebook() -> Dataset[RulebookRow]:
+    blank = dict.fromkeys(RulebookRow.model_fields, "") | {"as_of": str(_NEWEST_SOURCE)}
+    rows = [
+        blank | {"id": name} | cells
+        for path in sorted((Path(__file__).parent / "data" / "rulebook").glob("*.toml"))
+        for name, cells in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    ]
+    return Dataset(
+        "rulebook",
+        RulebookRow,
+        ("id",),
+        "model-written from the sources named in each row",
+        _NEWEST_SOURCE,
+        rows,
+        optional=("basis_id", "see", "asks_en", "asks_id"),
+    )

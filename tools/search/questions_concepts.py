@@ -1,0 +1,100 @@
+"""Reads a question as concepts, so that its language, slang and word order stop mattering."""
+
+import re
+import tomllib
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from tools.search.vocabulary import Vocabulary
+
+LONGEST_TEXT = 2000
+SHORTEST_MENDED = 6
+_FILLER = "filler"
+_TOKEN = re.compile(r"f&b|\d+(?:[.,]\d+)*|[^\W\d_]+|[?%]")
+_THOUSANDS = re.compile(r"[.,](?=\d{3})|,00$")
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    concepts: frozenset[str]
+    words: frozenset[str]
+    """The roots of the words that express a concept."""
+    others: frozenset[str]
+    """The roots of the words that the lexicon does not know."""
+
+
+class Concepts:
+    def __init__(self, lists: dict[str, Any]) -> None:
+        self.framing = frozenset(lists["roles"]["framing"].split())
+        self.foreign = frozenset(lists["roles"]["foreign"].split())
+        self.unrelated = [line for text in lists["unrelated"].values() for line in lines(text)]
+        english, indonesian = (
+            Counter(word for phrases in lists[language].values() for word in _split(phrases))
+            for language in ("en", "id")
+        )
+        self._vocabulary = Vocabulary(english, indonesian)
+        # Affixes change the meaning of these: "pendapatan" is revenue, and "dapat" is "may".
+        self._as_written = frozenset(indonesian)
+        self._root = lru_cache(maxsize=50_000)(self._find_root)
+        self._phrases: dict[tuple[str, ...], set[str]] = {}
+        for names, phrases in (*lists["en"].items(), *lists["id"].items()):
+            for phrase in phrases.split(";"):
+                roots = tuple(map(self._root, _split(phrase)))
+                self._phrases.setdefault(roots, set()).update(names.split())
+        self._longest: dict[str, int] = {}
+        for roots in sorted(self._phrases, key=len):
+            self._longest[roots[0]] = len(roots)
+
+    def read(self, text: str) -> Gist:
+        roots: list[str] = []
+        for word in _split(text[:LONGEST_TEXT]):
+            is_code = len(word) == 5 and word.isdigit() and word not in self._longest
+            roots += [word[:2], "xxx"] if is_code else [self._root(word)]
+        concepts: set[str] = set()
+        words: set[str] = set()
+        others: set[str] = set()
+        covered = 0
+        for at, root in enumerate(roots):
+            # Phrases may overlap, but one inside a longer one is not read.
+            for end in range(
+                min(at + self._longest.get(root, 0), len(roots)), max(at, covered), -1
+            ):
+                if names := self._phrases.get(tuple(roots[at:end])):
+                    covered = end
+                    if meant := names - {_FILLER}:
+                        concepts |= meant
+                        words.add(" ".join(roots[at:end]))
+                    break
+            if at >= covered:
+                others.add(root)
+        return Gist(frozenset(concepts), frozenset(words), frozenset(others))
+
+    def _find_root(self, word: str) -> str:
+        if word in self._as_written:
+            return word
+        if len(word) > len("nya") + 1 and word.endswith("nya"):
+            return self._root(word.removesuffix("nya"))
+        if len(word) >= SHORTEST_MENDED and not self._vocabulary.knows(word):
+            mended = self._vocabulary.mend(word)
+            if len(mended) == 1:
+                return self._root(mended[0])
+        return self._vocabulary.root(word)
+
+
+@cache
+def load_concepts() -> Concepts:
+    path = Path(__file__).parent / "data" / "questions.toml"
+    return Concepts(tomllib.loads(path.read_text(encoding="utf-8")))
+
+
+def lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _split(text: str) -> list[str]:
+    """Numbers come out in one spelling: "2,5" is "2.5", and "2.500.000" is "2500000"."""
+    words = _TOKEN.findall(text.lower())
+    return [_THOUSANDS.sub("", w).replace(",", ".") if w[0].isdigit() else w for w in words]
