@@ -19,9 +19,10 @@ from bot.agent.model import Item, Prompt, Said, ToolOutput
 from bot.agent.truncation import compact
 from bot.base.settings import load_settings
 from bot.turn.app import App, open_app
+from bot.views.for_model import in_words
 from tools.base.language import Language
 from tools.menu.registry import TOOLS
-from tools.menu.tool import Context
+from tools.menu.turn_input import TurnInput
 
 _MAX_CALLS = 10
 
@@ -29,7 +30,17 @@ _MAX_CALLS = 10
 async def textbook_turn(app: App, question: str, titles_only: bool) -> str:
     assert app.model
     knowledge = await app.library.current()
-    context = Context(app.db, knowledge, Language.EN, "", "", "", timedelta(0), question)
+    turn = TurnInput(
+        db=app.db,
+        knowledge=knowledge,
+        id=0,
+        user_id="",
+        channel="",
+        thread="",
+        language=Language.EN,
+        proposal_lifetime=timedelta(0),
+        message=question,
+    )
     tools = {tool.name: tool for tool in TOOLS}
     transcript: list[Item] = [Said("user", question)]
     for _ in range(_MAX_CALLS):
@@ -39,9 +50,9 @@ async def textbook_turn(app: App, question: str, titles_only: bool) -> str:
             if call.name == "answer":
                 return str(json.loads(call.arguments)["summary"])
             tool = tools[call.name]
-            result = await tool.run(tool.arguments.model_validate_json(call.arguments), context)
-            context.note_returned(result)
-            output = result.for_model()
+            result = await tool.run(tool.arguments.model_validate_json(call.arguments), turn)
+            turn.given.add(result.entries())
+            output = in_words(result.for_model(), knowledge)
             for candidate in output.get("candidates", []) if titles_only else []:
                 del candidate["text"]
             transcript.append(ToolOutput(call.id, compact(output)))

@@ -1,15 +1,37 @@
 """Reads of clients and their history. The only writes are in `writes.py`."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from dataclasses import dataclass
+from datetime import datetime
 
-from sqlalchemy import Row, Text, any_, func, literal, select, text
+from sqlalchemy import Executable, Text, any_, func, literal, select, text
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.engine import Database
 from db.schema.clients import client_history, clients, proposals
 
-_CLIENT = select(clients.c.id, clients.c.version, clients.c.record, clients.c.changed_at)
+
+@dataclass(frozen=True, slots=True)
+class ClientRow:
+    id: int
+    version: int
+    record: str
+    """JSON text, which pydantic reads faster than it reads dictionaries."""
+    changed_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class VersionRow:
+    version: int
+    record: str
+    requester: str
+    decided_by: str
+    decided_at: datetime
+    channel: str
+    thread: str
+
+
+_CLIENT = select(clients.c.id, clients.c.version, clients.c.record.cast(Text), clients.c.changed_at)
 
 # OFFSET 0 forces a look-up in the index for each holding; else every row meets every holding.
 _HOLDING = text("""
@@ -18,14 +40,15 @@ _HOLDING = text("""
             SELECT id, name_key FROM clients WHERE holdings @> one::text[] AND NOT archived OFFSET 0
         ) AS holder
     )
-    SELECT id, version, record, (SELECT count(*) FROM found) AS total
+    SELECT id, version, record::text, changed_at, (SELECT count(*) FROM found) AS total
     FROM (SELECT id FROM found ORDER BY name_key LIMIT :limit) AS first JOIN clients USING (id)
     ORDER BY name_key
 """)
 
 
-async def by_name_keys(db: Database, keys: Collection[str]) -> Sequence[Row[Any]]:
-    return await db.run(_CLIENT.where(clients.c.name_key == any_(literal([*keys], ARRAY(Text)))))
+async def by_name_keys(db: Database, keys: Collection[str]) -> list[ClientRow]:
+    named = clients.c.name_key == any_(literal([*keys], ARRAY(Text)))
+    return await _clients(db, _CLIENT.where(named))
 
 
 async def name_keys(db: Database) -> list[str]:
@@ -34,41 +57,43 @@ async def name_keys(db: Database) -> list[str]:
     return rows[0][0].split("\n") if rows[0][0] else []
 
 
-async def holding(
-    db: Database, holdings: Sequence[str], limit: int
-) -> tuple[int, Sequence[Row[Any]]]:
+async def holding(db: Database, holdings: Sequence[str], limit: int) -> tuple[int, list[ClientRow]]:
     """How many active clients have any of the holdings (all, if none given), and the first few."""
     wanted = [f"{{{each}}}" for each in holdings] or ["{}"]
     rows = await db.run(_HOLDING, {"wanted": wanted, "limit": limit})
-    return rows[0].total if rows else 0, rows
+    return rows[0].total if rows else 0, [ClientRow(*row[:-1]) for row in rows]
 
 
-async def everyone(db: Database) -> Sequence[Row[Any]]:
-    """Records come as JSON text, which pydantic reads faster than it reads dictionaries."""
-    record = clients.c.record.cast(Text).label("record")
-    return await db.run(select(clients.c.version, record).order_by(clients.c.name_key))
+async def everyone(db: Database) -> list[ClientRow]:
+    return await _clients(db, _CLIENT.order_by(clients.c.name_key))
 
 
-async def recently_changed(db: Database, limit: int) -> Sequence[Row[Any]]:
-    return await db.run(_CLIENT.order_by(clients.c.changed_at.desc()).limit(limit))
+async def recently_changed(db: Database, limit: int) -> list[ClientRow]:
+    return await _clients(db, _CLIENT.order_by(clients.c.changed_at.desc()).limit(limit))
 
 
-async def history(db: Database, client_id: int, limit: int) -> Sequence[Row[Any]]:
+async def history(db: Database, client_id: int, limit: int) -> list[VersionRow]:
     """Newest first."""
     who_and_where = proposals.c["requester", "decided_by", "decided_at", "channel", "thread"]
-    return await db.run(
-        select(client_history.c.version, client_history.c.record, *who_and_where)
+    rows = await db.run(
+        select(client_history.c.version, client_history.c.record.cast(Text), *who_and_where)
         .join_from(client_history, proposals)
         .where(client_history.c.client_id == client_id)
         .order_by(client_history.c.version.desc())
         .limit(limit)
     )
+    return [VersionRow(*row) for row in rows]
 
 
-async def written_by(db: Database, proposal_id: str) -> Sequence[Row[Any]]:
-    """The clients that a proposal wrote, as they are now."""
-    return await db.run(
-        _CLIENT.add_columns(client_history.c.version.label("written_version"))
+async def written_by(db: Database, proposal_id: str) -> list[tuple[int, ClientRow]]:
+    """Each version that a proposal wrote, with that client as it is now."""
+    rows = await db.run(
+        _CLIENT.add_columns(client_history.c.version)
         .join(client_history)
         .where(client_history.c.proposal_id == proposal_id)
     )
+    return [(row[-1], ClientRow(*row[:-1])) for row in rows]
+
+
+async def _clients(db: Database, query: Executable) -> list[ClientRow]:
+    return [ClientRow(*row) for row in await db.run(query)]

@@ -1,44 +1,92 @@
-"""Stores and reads proposals. Storing one changes no client and no precedent."""
+"""Stores and reads proposals. Storing one changes no client, precedent or note."""
 
 import secrets
-from collections.abc import Collection, Sequence
-from datetime import timedelta
-from typing import Any
+from collections.abc import Collection
+from dataclasses import dataclass, fields
+from datetime import datetime, timedelta
+from typing import Any, Literal
 
-from sqlalchemy import Row, func, insert, select
+from sqlalchemy import ColumnElement, Text, case, func, insert, literal, select, update
+from sqlalchemy.dialects.postgresql import JSONB
 
 from db.engine import Database
 from db.schema.clients import proposals
 
-EXPIRED = (proposals.c.expires_at <= func.now()).label("expired")
-WITHOUT_PLAN = [column for column in proposals.c if column.name != "plan"]
+State = Literal["open", "confirmed", "cancelled", "expired", "stale"]
 
 
-async def add(db: Database, lifetime: timedelta, **columns: Any) -> Row[Any]:
+@dataclass(frozen=True)
+class Proposal:
+    """Without its plan, which can be large."""
+
+    id: str
+    requester: str
+    channel: str
+    thread: str
+    language: str
+    subject: dict[str, Any] | None
+    """None once it has been erased."""
+    state: State
+    expires_at: datetime
+    decided_by: str | None
+    decided_at: datetime | None
+    decided_in_turn: int | None
+    expired: bool
+
+
+_EXPIRED = (proposals.c.expires_at <= func.now()).label("expired")
+COLUMNS = [*(proposals.c[field.name] for field in fields(Proposal)[:-1]), _EXPIRED]
+_CONFIRMED = proposals.c.state == "confirmed"
+# A confirmed plan keeps what it wrote, for Undo, and loses what was only said or uploaded.
+_WRITTEN = proposals.c.plan.op("-")(literal("changes")).op("-")(literal("remarks"))
+_ERASE = update(proposals).values(
+    erased=True,
+    plan=case((_CONFIRMED, _WRITTEN), else_=literal({}, JSONB)),
+    subject=case((_CONFIRMED, proposals.c.subject)),
+    expires_at=func.least(proposals.c.expires_at, func.now()),
+)
+
+
+async def add(db: Database, lifetime: timedelta, **columns: Any) -> Proposal:
     rows = await db.run(
         insert(proposals)
         .values(id=secrets.token_urlsafe(16), expires_at=func.now() + lifetime, **columns)
-        .returning(*WITHOUT_PLAN, EXPIRED)
+        .returning(*COLUMNS)
     )
-    return rows[0]
+    return Proposal(*rows[0])
 
 
-async def get(db: Database, proposal_id: str) -> Row[Any] | None:
-    rows = await db.run(select(proposals, EXPIRED).where(proposals.c.id == proposal_id))
-    return rows[0] if rows else None
+async def get(db: Database, proposal_id: str) -> tuple[Proposal, str] | None:
+    """With its plan as JSON text."""
+    plan = proposals.c.plan.cast(Text)
+    rows = await db.run(select(plan, *COLUMNS).where(proposals.c.id == proposal_id))
+    return (Proposal(*rows[0][1:]), rows[0][0]) if rows else None
 
 
-async def states(db: Database, ids: Collection[str]) -> dict[str, str]:
+async def states(db: Database, ids: Collection[str]) -> dict[str, State]:
     rows = await db.run(
-        select(proposals.c.id, proposals.c.state, EXPIRED).where(proposals.c.id.in_(ids))
+        select(proposals.c.id, proposals.c.state, _EXPIRED).where(proposals.c.id.in_(ids))
     )
     return {row.id: "expired" if row.state == "open" and row.expired else row.state for row in rows}
 
 
-async def open_for(db: Database, requester: str, limit: int) -> Sequence[Row[Any]]:
-    return await db.run(
-        select(*WITHOUT_PLAN)
-        .where(proposals.c.requester == requester, proposals.c.state == "open", ~EXPIRED)
+async def open_for(db: Database, requester: str, limit: int) -> list[Proposal]:
+    rows = await db.run(
+        select(*COLUMNS)
+        .where(proposals.c.requester == requester, proposals.c.state == "open", ~_EXPIRED)
         .order_by(proposals.c.created_at.desc())
         .limit(limit)
     )
+    return [Proposal(*row) for row in rows]
+
+
+async def erase_older_than(db: Database, age: timedelta) -> None:
+    await _erase(db, proposals.c.created_at < func.now() - age)
+
+
+async def erase_from_turn(db: Database, turn_id: int) -> None:
+    await _erase(db, proposals.c.turn_id == turn_id)
+
+
+async def _erase(db: Database, which: ColumnElement[bool]) -> None:
+    await db.run(_ERASE.where(which, ~proposals.c.erased))

@@ -1,8 +1,8 @@
-"""Decides a proposal. This is the only code that changes clients or precedents."""
+"""Decides a proposal. This is the only code that changes clients, precedents or notes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import bindparam, func, select, text, update
 from sqlalchemy.dialects.postgresql import JSONB
@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from db.catalogue import mark_changed
 from db.engine import Database
-from db.proposals import EXPIRED, WITHOUT_PLAN
+from db.proposals import COLUMNS, Proposal, State
 from db.schema.clients import proposals
 
 _WRITE_LOCK = 0x4B424C4A
@@ -34,6 +34,8 @@ class Writes:
     clients: Sequence[ClientWrite] = ()
     add_precedents: Sequence[Any] = ()
     withdraw_precedents: Sequence[Any] = ()
+    add_notes: Sequence[Any] = ()
+    withdraw_notes: Sequence[Any] = ()
 
 
 class _StaleError(Exception):
@@ -71,10 +73,22 @@ _WITHDRAW_PRECEDENTS = text("""
       AND precedents.description = p.description AND precedents.code = p.code
 """).bindparams(bindparam("rows", type_=JSONB))
 
+_ADD_NOTES = text("""
+    INSERT INTO notes (question, answer, author, written_on, added_by)
+    SELECT p.*, :proposal
+    FROM jsonb_to_recordset(:rows) AS p(question text, answer text, author text, written_on date)
+""").bindparams(bindparam("rows", type_=JSONB))
+
+_WITHDRAW_NOTES = text("""
+    UPDATE notes SET withdrawn_by = :proposal
+    FROM jsonb_to_recordset(:rows) AS p(question text, answer text)
+    WHERE withdrawn_by IS NULL AND notes.question = p.question AND notes.answer = p.answer
+""").bindparams(bindparam("rows", type_=JSONB))
+
 
 async def decide(
     db: Database, proposal_id: str, writes: Writes | None, user_id: str, turn_id: int
-) -> Any:
+) -> Proposal:
     """Applies the writes, or with None cancels, unless it is decided, expired or stale already.
 
     Returns the proposal as it then stands.
@@ -83,10 +97,10 @@ async def decide(
     async with db.transaction() as connection:
         # Decisions are rare and short. One lock for all rules out double writes and deadlocks.
         await connection.execute(select(func.pg_advisory_xact_lock(_WRITE_LOCK)))
-        proposal: Any = (await connection.execute(select(*WITHOUT_PLAN, EXPIRED).where(this))).one()
+        proposal = Proposal(*(await connection.execute(select(*COLUMNS).where(this))).one())
         if proposal.state != "open":
             return proposal
-        state: Literal["cancelled", "expired", "confirmed", "stale"]
+        state: State
         if writes is None:
             state = "cancelled"
         elif proposal.expired:
@@ -97,9 +111,9 @@ async def decide(
             update(proposals)
             .where(this)
             .values(state=state, decided_by=user_id, decided_at=func.now(), decided_in_turn=turn_id)
-            .returning(*WITHOUT_PLAN, EXPIRED)
+            .returning(*COLUMNS)
         )
-        return decided.one()
+        return Proposal(*decided.one())
 
 
 async def _apply(connection: AsyncConnection, proposal_id: str, writes: Writes) -> bool:
@@ -108,6 +122,8 @@ async def _apply(connection: AsyncConnection, proposal_id: str, writes: Writes) 
         (_WRITE_CLIENTS, writes.clients),
         (_ADD_PRECEDENTS, writes.add_precedents),
         (_WITHDRAW_PRECEDENTS, writes.withdraw_precedents),
+        (_WITHDRAW_NOTES, writes.withdraw_notes),
+        (_ADD_NOTES, writes.add_notes),
     )
     try:
         async with connection.begin_nested():
@@ -120,4 +136,6 @@ async def _apply(connection: AsyncConnection, proposal_id: str, writes: Writes) 
         return False
     if writes.add_precedents or writes.withdraw_precedents:
         await mark_changed(connection, "precedents")
+    if writes.add_notes or writes.withdraw_notes:
+        await mark_changed(connection, "notes")
     return True

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,13 +11,14 @@ import structlog
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from bot.agent.grounding import ungrounded_codes
+from bot.agent.grounding import ungrounded
 from bot.agent.model import Call, ToolOutput
 from bot.agent.truncation import compact, fit
 from bot.base.logs import describe_error
-from tools.base.language import UserError
+from tools.base.remarks import Problem
 from tools.base.text import shorten
-from tools.menu.tool import Context, Result, Tool, UngroundedError
+from tools.menu.tool import Result, Tool
+from tools.menu.turn_input import CallError, TurnInput, UngroundedError
 
 MAX_REPEATS = 3
 MAX_CALLS_A_ROUND = 10
@@ -42,9 +43,12 @@ class Outcome:
 
 
 class Toolbox:
-    def __init__(self, tools: Sequence[Tool[Any]], context: Context) -> None:
+    def __init__(
+        self, tools: Sequence[Tool[Any]], turn: TurnInput, in_words: Callable[[Any], Any]
+    ) -> None:
         self.tools = tools
-        self.context = context
+        self.turn = turn
+        self._in_words = in_words
         self.runs: list[ToolRun] = []
         self.results: list[tuple[Tool[Any], Result]] = []
         self.going_in_circles = False
@@ -67,7 +71,8 @@ class Toolbox:
         # Codes count as returned only now, so no answer can rest on a result it has not read.
         for key, outcome in zip(keys, outcomes, strict=True):
             if outcome.tool and outcome.result:
-                self.context.note_returned(outcome.result)
+                self.turn.given.add(outcome.result.entries())
+                self.turn.given.texts.append(compact(outcome.payload))
                 if all(outcome.result is not result for _, result in self.results):
                     self.results.append((outcome.tool, outcome.result))
             elif outcome.payload["error"] == UngroundedError.kind:
@@ -110,11 +115,13 @@ class Toolbox:
         except ValueError:
             return _error("invalid_arguments", "The arguments are not valid JSON.")
         try:
-            if invented := ungrounded_codes(arguments.prose(), self.context):
+            if invented := ungrounded(arguments.prose(), self.turn):
                 raise UngroundedError(invented)
-            result = await tool.run(arguments, self.context)
-            return Outcome(fit(result.for_model(), tool.result_limit), tool, result)
-        except UserError as error:
+            result = await tool.run(arguments, self.turn)
+            return Outcome(fit(self._in_words(result.for_model()), tool.result_limit), tool, result)
+        except Problem as problem:
+            return _error(CallError.kind, self._in_words(problem.remark))
+        except CallError as error:
             return _error(error.kind, str(error))
         except Exception as error:
             log.error("tool_failed", tool=tool.name, **describe_error(error))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from tools.kbli.catalogue import Entry
+from tools.base.remarks import Remark
 from tools.menu.tool import Result
 
 Block = dict[str, Any]
@@ -43,9 +43,14 @@ class Rendered(Result):
     blocks: Sequence[Block]
     attachments: Sequence[Attachment] = ()
     summary: dict[str, Any] = field(default_factory=dict)
-
-    def entries(self) -> Sequence[Entry]:
-        return []
+    confidential: bool = False
 
     def recap(self) -> dict[str, Any]:
         return self.summary
+
+
+@dataclass(frozen=True)
+class Remarked(Result):
+    """One line, and nothing else."""
+
+    remark: Remark

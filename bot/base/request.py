@@ -1,7 +1,7 @@
 """What a turn is asked to do, as it is stored in the queue."""
 
 from datetime import timedelta, timezone
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from pydantic import BaseModel
 
@@ -13,11 +13,6 @@ TERMINAL = "terminal"
 NUL_SYMBOL = "␀"
 JAKARTA = timezone(timedelta(hours=7), "WIB")
 
-ActionName = Literal[
-    "details", "compare", "right", "save", "export", "pasal3", "history", "migrate",
-    "confirm", "cancel", "again", "undo", "instead", "helpful", "unhelpful", "home",
-]  # fmt: skip
-
 
 class FileRef(BaseModel):
     """Only a pointer is kept: a Slack file is fetched again if a later turn needs it."""
@@ -28,8 +23,10 @@ class FileRef(BaseModel):
     size: int = 0
 
 
-class Action(BaseModel):
-    name: ActionName
+class Click(BaseModel):
+    """As Slack sent it. `read_action` validates it."""
+
+    name: str
     value: str = ""
     message_ts: str = ""
     typed: str = ""
@@ -43,7 +40,7 @@ class Request(BaseModel):
     files: list[FileRef] = []
     pasted: str = ""
     """Cells pasted from a spreadsheet, as tab-separated text."""
-    action: Action | None = None
+    click: Click | None = None
     ts: str = ""
     mid_thread: bool = False
     direct: bool = False

@@ -7,18 +7,19 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from bot.cli.session import read_file, session
-from bot.routes.commands.lists import read_list
 from bot.routes.review import Stated, audit_document
+from bot.views.audits import audit_view
+from bot.views.findings import audit_json
+from bot.views.page import Page
+from bot.views.terminal import draw
 from bot.views.wording import word
 from tools.base.language import Language, UserError
 from tools.base.text import shorten
 from tools.documents.reader import read_upload
 from tools.kbli.company import Profile
 from tools.reading.codes import EDITIONS
-from tools.rules.audit import Audit
+from tools.reading.lists import read_list
 from tools.rules.audit import audit as audit_company
-from tools.rules.coverage import coverage
-from tools.rules.findings import change_name
 
 
 async def audit(
@@ -39,7 +40,7 @@ async def audit(
     async with session() as app:
         knowledge = await app.library.current()
     stated = Stated(EDITIONS.get(year or ""), profile)
-    audits = [audit_company(stated.apply(company), knowledge, say)] if company else []
+    audits = [audit_company(stated.apply(company), knowledge)] if company else []
     for file in files:
         document = read_upload(read_file(file), knowledge.catalogue)
         doubts = [word(doubt, say) for doubt in document.doubts]
@@ -51,22 +52,9 @@ async def audit(
             *(f"Row {r.number}: {word(r.remark, say) if r.remark else 'no code'}" for r in unread),
         ):
             print(f"{file.name}: {line}", file=sys.stderr)
-        audits += audit_document(document, stated, knowledge, say)
+        audits += audit_document(document, stated, knowledge)
     for result in audits:
-        print(to_json(result.as_json()).decode() if as_json else _as_text(result, say))
-
-
-def _as_text(result: Audit, say: Language) -> str:
-    lines = [f"== {result.name}"] if result.name else []
-    for line in result.lines:
-        entry = f"({line.entry.edition}) {line.entry.title}" if line.entry else "?"
-        heirs = ", ".join(option.code for option in line.options)
-        becomes = f" -> {heirs} ({change_name(line.change, say)})" if line.change else ""
-        lines.append(f"{line.code} {entry}{becomes}")
-    for finding in result.findings:
-        lines += [
-            "",
-            f"[{finding.severity}] {finding.message}",
-            f"  {finding.action} ({finding.basis})",
-        ]
-    return "\n".join([*lines, "", coverage(result, say), ""])
+        if as_json:
+            print(to_json(audit_json(result, knowledge, say)).decode())
+        else:
+            draw(audit_view(result, Page(knowledge, say))[0])

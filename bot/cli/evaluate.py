@@ -9,7 +9,7 @@ from statistics import mean
 from bot.base.request import Request
 from bot.cli.session import read_file, session
 from bot.cli.terminal import Terminal
-from bot.routes.scene import COMPLETE_ENDINGS
+from bot.routes.asked import COMPLETE_ENDINGS
 from bot.turn.app import App
 from tools.base.language import UserError
 from tools.base.text import shorten
@@ -75,7 +75,7 @@ async def _score_agent(app: App, cases: Sequence[Case], misses: int) -> None:
     turns = [(await Terminal(app).take(Request.typed(case.query))).columns for case in cases]
     # When the model reached no answer, what was shown came from search and is not to its credit.
     answered = [turn["ending"] in COMPLETE_ENDINGS for turn in turns]
-    offered = [[code for code, _ in turn["memory"].offered] for turn in turns]
+    offered = [[code for code, _ in turn["memory"].state.on_screen] for turn in turns]
     first = [
         ok and bool(case.codes & set(codes[:1]))
         for case, codes, ok in zip(cases, offered, answered, strict=True)

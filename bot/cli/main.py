@@ -13,8 +13,6 @@ from typing import Annotated, Literal, cast
 
 from typer import Abort, Argument, Option, Typer, TyperException
 
-from bot.base.logs import configure_logs
-from bot.views.wording import word
 from tools.base.language import Language, UserError
 from tools.base.remarks import Problem
 
@@ -31,16 +29,23 @@ Year = Literal["2020", "2025"]
 InputFile = Annotated[Path, Argument(exists=True, dir_okay=False)]
 FileOption = Annotated[Path | None, Option(exists=True, dir_okay=False)]
 FilesOption = Annotated[list[Path] | None, Option("--file", exists=True, dir_okay=False)]
+Pma = Annotated[bool, Option("--pma", help="The company is foreign-owned.")]
+Scale = Literal["micro", "small", "medium", "large"]
+Words = Annotated[list[str] | None, Argument()]
+Say = Literal["en", "id"]
+Yes = Annotated[bool, Option("--yes", help="Do not ask.")]
 Out = Annotated[Path, Option(file_okay=False, help="Where attachments are saved.")]
 
 
 @cli.command()
 def serve() -> None:
     """Run the Slack bot."""
-    from bot.cli import operations
+    from bot.base.logs import configure_logs
+    from bot.base.settings import load_settings
+    from bot.serve import server
 
     configure_logs(logging.INFO)
-    asyncio.run(operations.serve())
+    asyncio.run(server.serve(load_settings()))
 
 
 @cli.command()
@@ -63,7 +68,7 @@ def chat(out: Out = Path()) -> None:
 
 @cli.command()
 def search(
-    text: Annotated[list[str] | None, Argument()] = None,
+    text: Words = None,
     file: FileOption = None,
     limit: Annotated[int, Option(min=1)] = 10,
     edition: Year = "2025",
@@ -77,27 +82,92 @@ def search(
 
 @cli.command()
 def audit(
-    codes: Annotated[list[str] | None, Argument()] = None,
+    codes: Words = None,
     files: FilesOption = None,
-    edition: Year | None = None,
-    pma: Annotated[bool, Option("--pma", help="The company is foreign-owned.")] = False,
+    edition: Literal["2017", "2020", "2025"] | None = None,
+    pma: Pma = False,
+    foreign_share: Annotated[float | None, Option(min=0, max=100, help="In percent.")] = None,
+    locations: Annotated[list[str] | None, Option("--location", "--province")] = None,
+    existing: Annotated[bool, Option("--existing", help="It is licensed already.")] = False,
     business: str | None = None,
-    scale: Literal["micro", "small", "medium", "large"] | None = None,
-    province: str | None = None,
-    language: Literal["en", "id"] = "en",
+    scale: Scale | None = None,
+    language: Say = "en",
     as_json: Json = False,
 ) -> None:
     """Check or convert codes, or every company in a file. No model is used."""
     from bot.cli import audit as command
-    from tools.kbli.company import Profile
-    from tools.reading.places import places_in
+    from bot.cli.company import company
 
-    profile = Profile(pma or None, scale, places_in(province or ""), business)
-    asyncio.run(
-        command.audit(
-            " ".join(codes or []), files or [], edition, profile, Language(language), as_json
-        )
-    )
+    profile = company(pma, locations or [], scale, business, foreign_share, existing)
+    text, say = " ".join(codes or []), Language(language)
+    asyncio.run(command.audit(text, files or [], edition, profile, say, as_json))
+
+
+@cli.command()
+def permits(
+    code: str,
+    pma: Pma = False,
+    scale: Scale | None = None,
+    language: Say = "en",
+    as_json: Json = False,
+) -> None:
+    """Show a code's licence, requirements and obligations."""
+    from bot.cli import permits as command
+    from bot.cli.company import company
+
+    asyncio.run(command.permits(code, company(pma, [], scale), Language(language), as_json))
+
+
+@cli.command()
+def codes(
+    words: Words = None,
+    pma: Pma = False,
+    locations: Annotated[list[str] | None, Option("--province", "--location")] = None,
+    only_open: Annotated[bool, Option("--open", help="Only what a PMA may hold.")] = False,
+    risk: Annotated[str | None, Option(help="low, medium-low, medium-high or high.")] = None,
+    scale: Scale | None = None,
+    language: Say = "en",
+    as_json: Json = False,
+) -> None:
+    """Filter the catalogue by a prefix or words, ownership and risk."""
+    from bot.cli import codes as command
+    from bot.cli.company import company
+
+    text, profile = " ".join(words or []), company(pma, locations or [], scale)
+    asyncio.run(command.codes(text, profile, only_open, risk, Language(language), as_json))
+
+
+@cli.command()
+def rules(text: Words = None, file: FileOption = None, as_json: Json = False) -> None:
+    """Look up a question, or each line of a file, in the rulebook. No model is used."""
+    from bot.cli import rules as command
+
+    asyncio.run(command.rules(" ".join(text or []), file, as_json))
+
+
+@clients.command("import")
+def import_clients(
+    file: InputFile,
+    edition: Annotated[Year | None, Option(help="Where the file does not say.")] = None,
+    yes: Yes = False,
+    out: Out = Path(),
+) -> None:
+    """Save the clients in a sheet, an NIB or a deed, after a preview."""
+    from bot.cli import terminal
+
+    asyncio.run(terminal.write(f"import clients {edition or ''}", [file], out, yes))
+
+
+@clients.command("migrate")
+def migrate_clients(
+    decisions: FileOption = None,
+    out: Out = Path(),
+    yes: Yes = False,
+) -> None:
+    """Move every client to KBLI 2025. A decisions file has client, KBLI 2020 and KBLI 2025."""
+    from bot.cli import terminal
+
+    asyncio.run(terminal.write("migrate all", [decisions] if decisions else [], out, yes))
 
 
 @clients.command("export")
@@ -112,17 +182,18 @@ def export_clients(as_json: Json = False) -> None:
 def import_precedents(
     file: InputFile,
     edition: Annotated[Year, Option(help="The edition of the sheet's codes.")],
-    yes: Annotated[bool, Option("--yes", help="Do not ask.")] = False,
+    yes: Yes = False,
+    out: Out = Path(),
 ) -> None:
     """Load a sheet of description and code, after a preview."""
     from bot.cli import terminal
 
-    asyncio.run(terminal.import_precedents(file, edition, yes))
+    asyncio.run(terminal.write(f"import precedents {edition}", [file], out, yes))
 
 
 @facts.command("load")
 def load_facts(
-    kind: Literal["risk_levels", "restrictions", "rules"],
+    kind: str,
     file: InputFile,
     as_of: Annotated[datetime, Option(formats=["%Y-%m-%d"], help="The table's date.")],
     source: Annotated[str, Option(help="Where it comes from.")],
@@ -155,8 +226,10 @@ def manifest(
 @cli.command()
 def doctor() -> None:
     """Check the set-up, and say how to fix what is wrong."""
+    from bot.base.logs import configure_logs
     from bot.cli import doctor as command
 
+    configure_logs(logging.WARNING)
     asyncio.run(command.doctor())
 
 
@@ -194,12 +267,13 @@ def main() -> None:
     atexit.register(gc.freeze)
     for stream in (sys.stdin, sys.stdout):  # Answers are not ASCII, whatever the locale.
         cast(io.TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="replace")
-    configure_logs(logging.WARNING)
     try:
         sys.exit(cli(standalone_mode=False))
     except UserError as error:
         sys.exit(" ".join(str(error).split()))
     except Problem as problem:
+        from bot.views.wording import word
+
         sys.exit(" ".join(word(problem.remark, Language.EN).split()))
     except TyperException as error:
         message = getattr(error, "format_message", error.__str__)()

@@ -1,16 +1,13 @@
 """The operator's subcommands."""
 
-import asyncio
 import json
-import signal
 from datetime import date
 from pathlib import Path
 
 from pydantic_core import to_json
 
-from bot.base.settings import load_settings
 from bot.cli.session import read_file, session
-from bot.routes.scene import COMPLETE_ENDINGS
+from bot.routes.asked import COMPLETE_ENDINGS
 from bot.views.stats import stats_view
 from bot.views.terminal import draw
 from db import clients, turns, usage
@@ -18,16 +15,6 @@ from tools.base.language import UserError
 from tools.clients.records import Client
 from tools.documents.reader import read_table
 from tools.reference.facts import FactTable, TableKind
-
-
-async def serve() -> None:
-    from bot.serve.server import serving
-
-    stop = asyncio.Event()
-    async with serving(load_settings()):
-        for number in (signal.SIGTERM, signal.SIGINT):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        await stop.wait()
 
 
 async def export_clients(as_json: bool) -> None:
@@ -77,4 +64,4 @@ async def trace(turn_id: int) -> None:
         row = await turns.get(app.db, turn_id)
     if row is None:
         raise UserError(f"There is no turn {turn_id}.")
-    print(to_json(row._asdict(), indent=2).decode())
+    print(to_json(row, indent=2).decode())

@@ -1,12 +1,15 @@
 """What the subcommands share: an open app with its catalogue, and reading local files."""
 
+import logging
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from bot.base.logs import configure_logs
 from bot.base.settings import load_settings
 from bot.turn.app import App, open_app
+from bot.turn.retention import erase_old
 from db.engine import UNAVAILABLE
 from tools.base.language import UserError
 from tools.documents.document import MAX_BYTES, Upload
@@ -14,8 +17,10 @@ from tools.documents.document import MAX_BYTES, Upload
 
 @asynccontextmanager
 async def session(*, with_model: bool = False, with_catalogue: bool = True) -> AsyncIterator[App]:
+    configure_logs(logging.WARNING)
     async with open_app(load_settings(), with_model=with_model) as app:
         try:
+            await erase_old(app)
             if with_catalogue:
                 await _try_catalogue(app)
             yield app

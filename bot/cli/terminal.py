@@ -11,12 +11,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
+from bot.base.actions.clients import Cancel, Confirm
 from bot.base.reply import Attachment
-from bot.base.request import TERMINAL, Action, FileRef, Request, storable
+from bot.base.request import TERMINAL, Click, FileRef, Request, storable
 from bot.cli.session import read_file, session
-from bot.routes import jobs
-from bot.routes.review import Stated
-from bot.routes.scene import Scene
 from bot.turn.app import App
 from bot.turn.take import Outcome, take_turn
 from bot.views.blocks import texts
@@ -24,10 +22,7 @@ from bot.views.terminal import draw
 from db import turns
 from db.turns import NewTurn, Turn
 from tools.base.language import UserError
-from tools.clients.precedents import NothingNewError
 from tools.documents.document import Upload
-from tools.menu.propose_change import propose
-from tools.reading.codes import EDITIONS
 
 
 class Terminal:
@@ -50,8 +45,8 @@ class Terminal:
         return outcome
 
     async def decide(self, proposal_id: str, confirmed: bool) -> None:
-        action = Action(name="confirm" if confirmed else "cancel", value=proposal_id)
-        outcome = await self.take(Request(action=action))
+        kind = Confirm if confirmed else Cancel
+        outcome = await self.take(Request(click=Click(name=kind.action_id, value=proposal_id)))
         draw(outcome.reply.messages[0].blocks[:1])
 
     def show_working(self) -> None:
@@ -73,10 +68,7 @@ class Terminal:
 async def ask(text: str, files: Sequence[Path], out: Path) -> None:
     async with session(with_model=True) as app:
         outcome = await Terminal(app).take(_request(text, files))
-    if outcome.columns["ending"] == "bad_input":
-        line = texts(outcome.reply.messages[0].blocks[0])[0]
-        raise UserError(html.unescape(line).replace("\u200b", ""))
-    _show(outcome, out)
+    _show_or_fail(outcome, out)
     if outcome.columns["memory"].proposals:
         print("\nTo confirm a change, ask for it in kbli-bot chat.", file=sys.stderr)
 
@@ -106,30 +98,22 @@ async def chat(out: Path) -> None:
                     await terminal.decide(proposal_id, _agrees())
 
 
-async def import_precedents(file: Path, edition: str, yes: bool) -> None:
+async def write(command: str, files: Sequence[Path], out: Path, yes: bool) -> None:
+    """Previews one command, and asks unless told not to."""
     async with session() as app:
         terminal = Terminal(app)
-        scene = await Scene.load(app, await terminal.start(Request()), terminal)
-        context = scene.context
-        job = jobs.Job([read_file(file)], Stated(EDITIONS[edition]), context.knowledge, context.say)
-        try:
-            plan = jobs.precedents_plan(job)
-        except NothingNewError as done:
-            print(done.line(context.say))
-            return
-        preview = await propose(plan, context)
-        shown = plan.add_precedents[:10]
-        print("\n".join(f"+ {step.code}  {step.description}" for step in shown))
-        print(
-            "\n".join(
-                [
-                    f"{len(plan.add_precedents):,} to add, {len(plan.remarks):,} left out.",
-                    *plan.remarks,
-                ]
-            )
-        )
-        await terminal.decide(preview.proposal.id, yes or _agrees())
+        outcome = await terminal.take(_request(command, files))
+        _show_or_fail(outcome, out)
+        for proposal_id in outcome.columns["memory"].proposals:
+            await terminal.decide(proposal_id, yes or _agrees())
         await app.library.current()
+
+
+def _show_or_fail(outcome: Outcome, out: Path) -> None:
+    if outcome.columns["ending"] == "bad_input":
+        line = texts(outcome.reply.messages[0].blocks[0])[0]
+        raise UserError(html.unescape(line).replace("\u200b", ""))
+    _show(outcome, out)
 
 
 def _request(text: str, files: Sequence[Path]) -> Request:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.base.process import counted
 from bot.base.reply import Block, Rendered
 from bot.routes.review import Stated, annotated_rows, audit_document, only_in
 from bot.views import exports
@@ -14,20 +13,15 @@ from bot.views.page import Page
 from bot.views.wording import word
 from bot.views.workbook import workbook
 from tools.base.language import Language, UserError
-from tools.base.text import listed, shorten
-from tools.clients.changes import Change, CodeChange
-from tools.clients.plans import Plan
-from tools.clients.precedents import plan_import
+from tools.base.text import shorten
 from tools.clients.records import Client
 from tools.documents.document import Document, Upload
 from tools.documents.reader import read_upload
-from tools.kbli.company import Company
 from tools.menu.audit_codes import Audited
 from tools.menu.tool import Result
 from tools.reading.names import name_key
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, audit
-from tools.rules.editions import read_editions
 
 _DOUBTS_SHOWN = 6
 _LINES_SHOWN = 25
@@ -48,7 +42,7 @@ class Job:
         return [read_upload(each, self.knowledge.catalogue) for each in self.uploads]
 
     def audit(self, document: Document) -> list[Audit]:
-        return audit_document(document, self.stated, self.knowledge, self.say)
+        return audit_document(document, self.stated, self.knowledge)
 
 
 def review(job: Job, may_compare: bool) -> list[Result]:
@@ -75,7 +69,7 @@ def review(job: Job, may_compare: bool) -> list[Result]:
         audit_view(audits[0], job.page)[0] if len(audits) == 1 else portfolio_view(audits, job.page)
     )
     summary = {"audited_companies": len(audits), "names": [each.name for each in audits[:10]]}
-    book = exports.audits(audits, sheets, job.say)
+    book = exports.audits(audits, sheets, job.page)
     return [Rendered([*compared, *blocks, *account], [book], summary)]
 
 
@@ -102,93 +96,14 @@ def compare(job: Job, saved: Client | None) -> list[Result]:
         audits += results
     if saved:
         names.append(saved.name)
-        audits.append(audit(saved.as_company(), job.knowledge, job.say))
+        audits.append(audit(saved.as_company(), job.knowledge))
     if len(audits) != 2:
         raise UserError(
             "Send two files to compare, or one file and say “compare with” a client's name.",
             "Kirim dua berkas, atau satu berkas dengan “bandingkan dengan” nama klien.",
         )
     blocks = [*_differences(names, audits, job), *_account(documents, job)]
-    return [Rendered(blocks, summary={"compared": names})]
-
-
-def client_changes(job: Job, name: str) -> tuple[list[Change], list[str]]:
-    """The changes that would import each company, and what was doubtful or left out."""
-    documents = job.documents()
-    changes: list[Change] = []
-    remarks = [word(doubt, job.say) for document in documents for doubt in document.doubts]
-    for document in documents:
-        for company in document.companies:
-            only = len(document.companies) == 1
-            if client := (name if only and name else company.name):
-                changes.append(_change(job.stated.apply(company), client, remarks, job))
-            else:
-                codes = shorten(", ".join(given.code for given in company.codes), 60)
-                remarks.append(
-                    job.say(f"{codes}: no client is named.", f"{codes}: tanpa nama klien.")
-                )
-        remarks += [
-            f"{job.say('Row', 'Baris')} {row.number}: "
-            f"{word(row.remark, job.say) if row.remark else job.say('no code', 'tanpa kode')}"
-            for row in document.rows
-            if row.use in ("skipped", "description")
-        ]
-    if not changes:
-        raise UserError(
-            "I found no client with codes. Add a client column, or "
-            "say “import for” a client's name.",
-            "Tidak ada klien dengan kode. Tambahkan kolom klien, atau "
-            "tulis “impor untuk” nama klien.",
-        )
-    return changes, [*_assumed_editions(changes, job), *remarks]
-
-
-def _assumed_editions(changes: Sequence[Change], job: Job) -> list[str]:
-    """Saving turns a guess into a fact, so the preview leads with the guesses that matter."""
-    assumed = [each.code for change in changes for each in change.add if each.edition is None]
-    changed = [c for c in assumed if job.knowledge.catalogue.changed_meaning(c)]
-    codes = listed(dict.fromkeys(changed))
-    line = job.say(
-        f"Nothing says which edition {codes} are in, and their meaning changed in 2025. Confirm "
-        "saves them as KBLI 2025. If the file is older, cancel and send “import 2020”.",
-        f"Edisi {codes} tidak disebut, padahal artinya berubah di 2025. Konfirmasi menyimpannya "
-        "sebagai KBLI 2025. Jika berkasnya lebih lama, batalkan lalu kirim “impor 2020”.",
-    )
-    return [line] if changed else []
-
-
-def precedents_plan(job: Job) -> Plan:
-    if job.stated.edition is None:
-        raise UserError(
-            "State the edition of the codes: “import precedents 2020” or “import precedents 2025”.",
-            "Sebutkan edisi kodenya: “impor preseden 2020” atau “impor preseden 2025”.",
-        )
-    documents = job.documents()
-    written = {given.edition for d in documents for each in d.companies for given in each.codes}
-    if other := next(iter(written - {None, job.stated.edition}), None):
-        raise UserError(
-            f"The file says that it holds KBLI {other} codes, not {job.stated.edition}.",
-            f"Berkas itu menyebut kodenya KBLI {other}, bukan {job.stated.edition}.",
-        )
-    rows = [
-        (row.number, row.description, code)
-        for document in documents
-        for row in document.rows
-        if row.use != "heading"
-        for code in row.codes or ("",)
-    ]
-    return plan_import(rows, job.stated.edition, job.knowledge, job.say)
-
-
-def portfolio_report(records: Sequence[str], knowledge: Knowledge, say: Language) -> Rendered:
-    clients = [client for c in records if not (client := Client.model_validate_json(c)).archived]
-    if not clients:
-        raise UserError("No client is saved yet.", "Belum ada klien tersimpan.")
-    results = [audit(client.as_company(), knowledge, say) for client in counted(clients)]
-    book = exports.clients(clients, results, say)
-    return Rendered(
-        portfolio_view(results, Page(knowledge, say)), [book], {"reported": len(clients)}
-    )
+    return [Rendered(blocks, summary={"compared": names}, confidential=bool(saved))]
 
 
 def _classified(documents: Sequence[Document], job: Job) -> Rendered:
@@ -265,20 +180,6 @@ def _account(documents: Sequence[Document], job: Job) -> list[Block]:
         lines += [f"⚠️ {escape(doubt)}" for doubt in doubts[:_DOUBTS_SHOWN]]
         lines.append(job.page.more(len(doubts) - _DOUBTS_SHOWN))
     return context(*lines)
-
-
-def _change(company: Company, client: str, remarks: list[str], job: Job) -> Change:
-    readings, findings = read_editions(company.codes, job.knowledge, job.say)
-    remarks += [f"{client}: {f.message}" for f in findings if f.severity != "note"]
-    add = [
-        CodeChange(
-            code=reading.given.code,
-            edition=reading.entry.edition if reading.entry and not reading.assumed else None,
-            role=reading.given.role,
-        )
-        for reading in readings
-    ]
-    return Change.with_profile(company.profile, client=client, add=add)
 
 
 def _sheet_name(number: int, job: Job) -> str:

@@ -5,15 +5,17 @@ from dataclasses import dataclass, field, replace
 
 from bot.base.process import counted
 from bot.views.exports import line_cells, line_header
+from bot.views.findings import worded
 from bot.views.wording import word
 from bot.views.workbook import Sheet
 from tools.base.language import Language
+from tools.base.remarks import Remark
 from tools.documents.document import Document, Row
 from tools.kbli.catalogue import Edition
 from tools.kbli.company import Company, Profile
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, audit
-from tools.rules.findings import Finding, Line, titled
+from tools.rules.findings import Finding, Line, titled, unclear_input
 
 _CANDIDATES = 3
 
@@ -27,21 +29,18 @@ class Stated:
 
     def apply(self, company: Company) -> Company:
         codes = tuple(replace(c, edition=c.edition or self.edition) for c in company.codes)
-        return Company(codes, company.profile.over(self.profile), company.name)
+        return replace(company, codes=codes, profile=company.profile.over(self.profile))
 
 
-def audit_document(
-    document: Document, stated: Stated, knowledge: Knowledge, say: Language
-) -> list[Audit]:
+def audit_document(document: Document, stated: Stated, knowledge: Knowledge) -> list[Audit]:
     doubts: dict[int, list[Finding]] = {}
     for row in document.rows:
         if row.remark and row.company is not None:
-            message = f"{say('Row', 'Baris')} {row.number}: {word(row.remark, say)}"
-            action = say("Check the file.", "Periksa berkasnya.")
-            finding = Finding("unclear_input", "review", row.codes, message, action, document.name)
+            remark = Remark("general.about", subject=row.place, remark=row.remark)
+            finding = unclear_input(remark, row.codes, document.name)
             doubts.setdefault(row.company, []).append(finding)
     return [
-        audit(stated.apply(company), knowledge, say).with_findings(doubts.get(index, []))
+        audit(stated.apply(company), knowledge).with_findings(doubts.get(index, []))
         for index, company in enumerate(counted(document.companies))
     ]
 
@@ -82,7 +81,9 @@ def annotated_rows(
             ]
             cells.append(_use(row, say))
             if audits:
-                cells += _results(row, by_code[row.company] if row.company is not None else {}, say)
+                cells += _results(
+                    row, by_code[row.company] if row.company is not None else {}, knowledge, say
+                )
             if row.description and not (audits and row.codes):
                 cells += _candidates(row.description, knowledge, say)
             yield cells
@@ -112,10 +113,17 @@ def _by_code(result: Audit) -> dict[str, tuple[list[Line], list[Finding]]]:
 
 
 def _results(
-    row: Row, by_code: dict[str, tuple[list[Line], list[Finding]]], say: Language
+    row: Row,
+    by_code: dict[str, tuple[list[Line], list[Finding]]],
+    knowledge: Knowledge,
+    say: Language,
 ) -> list[str]:
     found = [by_code[code] for code in dict.fromkeys(row.codes) if code in by_code]
-    messages = (f"[{f.severity}] {f.message}" for _, findings in found for f in findings)
+    messages = (
+        f"[{f.severity}] {worded(f, knowledge, say).message}"
+        for _, findings in found
+        for f in findings
+    )
     lines = [line for lines, _ in found for line in lines]
     return [*line_cells(lines, say), "\n".join(dict.fromkeys(messages))]
 

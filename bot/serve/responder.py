@@ -130,7 +130,7 @@ class Responder:
         self, remark: Remark, turn: Turn, request: Request | None, **columns: str
     ) -> Outcome:
         """A click is answered to the clicker alone."""
-        clicked = request is not None and request.action is not None
+        clicked = request is not None and request.click is not None
         mode: Mode = "home" if turn.thread == HOME else "private" if clicked else "post"
         line = notice(remark, await self._language(request), f"line-{turn.id}")
         return Outcome(Reply(messages=[line.model_copy(update={"mode": mode})]), columns)

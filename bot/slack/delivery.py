@@ -145,7 +145,7 @@ def note_thread(turn: Turn, request: Request) -> str | None:
 
 
 def _origin_ts(request: Request) -> str:
-    return request.action.message_ts if request.action else request.ts
+    return request.click.message_ts if request.click else request.ts
 
 
 def _marked(attachment: Attachment, mark: str) -> Attachment:

@@ -12,7 +12,7 @@ from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.base.request import Action, Request, storable
+from bot.base.request import Click, Request, storable
 from bot.base.settings import Settings
 from bot.slack.access import Directory
 from bot.slack.api import Slack, SlackError
@@ -218,9 +218,7 @@ class Listeners:
         self, channel: str, thread: str, user: str, key: str, **click: Any
     ) -> None:
         """As it came: only the turn knows what a button means."""
-        if click["name"] == "save":
-            click["value"] = click["value"].partition(" ")[0]
-        request = Request(action=Action.model_construct(**click)).model_dump(exclude_defaults=True)
+        request = Request(click=Click(**click)).model_dump(exclude_defaults=True)
         turn = NewTurn(channel, thread, user, f"{user} {key}", Decimal(time.time()), False, request)
         await _before_ack(lambda: turns.enqueue(self._db, turn))
 

@@ -1,122 +1,86 @@
 """The model's route: find first, ask the model, and show what was found whatever happens."""
 
 import asyncio
-import re
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from bot.agent.budget import Budget, Limits
-from bot.agent.grounding import quantities, ungrounded_codes
+from bot.agent.grounding import ungrounded
 from bot.agent.history import Exchange, opening
 from bot.agent.loop import Stop, run_loop
 from bot.agent.prices import price_of
 from bot.agent.toolbox import Toolbox
-from bot.agent.truncation import fit
-from bot.routes.files import REVIEW_FILES, FileRequest, review_files
-from bot.routes.scene import Handled, Scene, typed_codes
-from bot.turn.fallback import Found, fall_back
+from bot.routes.asked import Asked, Handled
+from bot.routes.files import review_files
+from bot.turn.app import App
+from bot.turn.fallback import fall_back
+from bot.turn.first_look import Found, find, for_the_model
 from bot.turn.notices import notices
 from bot.turn.wallet import DailyWallet
+from bot.views.for_model import in_words
 from db import proposals
+from db.turns import Turn
 from tools.base.text import shorten
 from tools.menu.answer import Answer
-from tools.menu.get_code import detail
 from tools.menu.registry import TOOLS
-from tools.menu.search_codes import Candidates, search_message
-from tools.menu.tool import Context, label
-from tools.reading.codes import find_codes
-from tools.reading.profile_words import read_profile
+from tools.menu.review_files import REVIEW_FILES, FileRequest
+from tools.menu.search_codes import Candidates
+from tools.menu.tool import Result, assumed_by
 
-CANDIDATE_CHARACTERS = 4_500
-_DETAILED_CODES = 4
-_DETAIL_CHARACTERS = 1_200
-_OVERHEARD_CHARACTERS = 3_000
-# A message of at most this many words leans on what was said before it.
-_FOLLOW_UP_WORDS = 12
 # Several threads would fight over the interpreter lock, and take twice as long in a crowd.
 _SEARCHER = ThreadPoolExecutor(1, "search")
 
 
-async def converse(scene: Scene) -> Handled:
-    scene.surface.show_working()
-    context = scene.context
-    overheard = "\n".join(r.text for r in await scene.overhear())[-_OVERHEARD_CHARACTERS:]
-    context.typed = typed_codes(overheard) | context.typed
-    context.profile = context.profile.over(read_profile(overheard))
-    found = await asyncio.get_running_loop().run_in_executor(_SEARCHER, _find, scene, overheard)
-    files = await scene.requests_with_files()
-    toolbox = Toolbox((*TOOLS, REVIEW_FILES) if files else TOOLS, context)
-
-    stop = Stop("no_model")
-    if scene.app.model:
-        payload = _first_look(found, context) | {
-            "earlier_in_thread": overheard,
-            "files": [f.name for r in files for f in r.files]
-            + ["pasted cells" for r in files if r.pasted],
-        }
-        stop = await _ask_model(scene, found, {k: v for k, v in payload.items() if v}, toolbox)
-
-    handled = Handled(
-        [], toolbox.kind or "lookup", "model" if scene.app.model else "search", stop.ending
+async def converse(turn: Asked, app: App, row: Turn) -> Handled:
+    turn.surface.show_working()
+    overheard = await turn.overhear()
+    loop = asyncio.get_running_loop()
+    turn, found = await loop.run_in_executor(_SEARCHER, find, turn, overheard or ())
+    files = await turn.requests_with_files()
+    tools = (*TOOLS, REVIEW_FILES) if files else TOOLS
+    toolbox = Toolbox(
+        tools, replace(turn, message=found.subject), partial(in_words, knowledge=turn.knowledge)
     )
+    stop, figures = Stop("no_model"), dict[str, Any]()
+    if app.model:
+        payload = await loop.run_in_executor(_SEARCHER, for_the_model, found, files, turn)
+        stop, figures = await _ask_model(turn, app, row, found, payload, toolbox)
+    results = await _results(stop, toolbox, found, turn)
+    # A message that only supposes a company, as a question does, leaves the thread's alone.
+    assumed = assumed_by(results) if turn.profile == found.company else None
+    return Handled(
+        results,
+        toolbox.kind or "lookup",
+        "model" if app.model else "search",
+        stop.ending,
+        notices(turn, found, results, None if toolbox.finished else stop, overheard is None),
+        company=assumed or found.company,
+        overheard=overheard,
+        figures=figures,
+    )
+
+
+async def _results(stop: Stop, toolbox: Toolbox, found: Found, turn: Asked) -> list[Result]:
+    results: list[Result] = []
     final = [result for tool, result in toolbox.results if tool.ends_turn]
     for result in [*final, *(result for tool, result in toolbox.results if tool.shown)]:
-        if isinstance(result, FileRequest):
-            handled.results += await review_files(result.arguments, scene)
-        else:
-            handled.results.append(result)
-    if stop.ending == "plain_text" and stop.text and not ungrounded_codes(stop.text, context):
-        handled.results.insert(0, Answer(shorten(stop.text, 900)))
-    if all(isinstance(result, Answer) and not result.picks for result in handled.results):
+        results += await review_files(result, turn) if isinstance(result, FileRequest) else [result]
+    if stop.ending == "plain_text" and stop.text and not ungrounded(stop.text, turn):
+        results.insert(0, Answer(shorten(stop.text, 900)))
+    if all(isinstance(result, Answer) and not result.picks for result in results):
         searched = [result for _, result in toolbox.results if isinstance(result, Candidates)]
-        handled.results += await fall_back(scene, found, searched, handled.results)
-    handled.notices = notices(scene, found, handled.results, None if final else stop)
-    return handled
+        results += await fall_back(turn, found, searched, results)
+    return results
 
 
-def _find(scene: Scene, overheard: str) -> Found:
-    context, text = scene.context, scene.request.text
-    subject = text
-    if len(text.split()) <= _FOLLOW_UP_WORDS:
-        last = scene.question_answered
-        subject = "\n".join(filter(None, [last.memory.asked if last else "", overheard, text]))
-    counts = quantities(subject, context.knowledge.catalogue)
-    codes = [context.typed.get(g.code, g) for g in find_codes(subject) if g.code not in counts]
-    words = re.sub(r"\b\d{5}\b", "", subject)
-    context.message = subject
-    return Found(codes, words, search_message(words, context.knowledge, context.say))
-
-
-def _first_look(found: Found, context: Context) -> dict[str, Any]:
-    """What a textbook loop would spend its first calls on."""
-    knowledge = context.knowledge
-    payload = fit(found.candidates.tapered().for_model(), CANDIDATE_CHARACTERS)
-    context.note_returned(found.candidates)
-    codes = list(dict.fromkeys(found.codes))
-    looked_up: list[Any] = []
-    for given in codes[:40]:
-        entry = knowledge.catalogue.find(given.code, given.edition)
-        if entry is None:
-            looked_up.append(f"{given.code} is not a code")
-        elif len(codes) > _DETAILED_CODES:
-            context.returned.add((entry.code, entry.edition))
-            looked_up.append(label(entry))
-        else:
-            edition = given.edition if given.edition == entry.edition else None
-            result = detail(given.code, edition, knowledge, context.say)
-            context.note_returned(result)
-            looked_up.append(fit(result.for_model(), _DETAIL_CHARACTERS))
-    return payload | {
-        "codes_in_request": looked_up,
-        "reply_in": context.say("English", "Indonesian"),
-    }
-
-
-async def _ask_model(scene: Scene, found: Found, payload: dict[str, Any], toolbox: Toolbox) -> Stop:
-    app, settings = scene.app, scene.app.settings
+async def _ask_model(
+    turn: Asked, app: App, row: Turn, found: Found, payload: dict[str, Any], toolbox: Toolbox
+) -> tuple[Stop, dict[str, Any]]:
+    settings = app.settings
     simple = len(found.candidates.groups) == 1 and not (
-        found.codes or scene.past or "files" in payload
+        found.codes or turn.past or "files" in payload
     )
     model = app.lookup_model if simple and app.lookup_model else app.model
     assert model is not None
@@ -129,13 +93,12 @@ async def _ask_model(scene: Scene, found: Found, payload: dict[str, Any], toolbo
     )
     own_prices = settings.kbli_input_price, settings.kbli_output_price
     price = price_of(model.name, *(own_prices if model is app.model else (None, None)))
-    budget = Budget(limits, price, DailyWallet(app.db, scene.turn, settings), "files" in payload)
-    stop = await run_loop(
-        model, opening(await _exchanges(scene), scene.request.text, payload), toolbox, budget
-    )
-
+    budget = Budget(limits, price, DailyWallet(app.db, row, settings), "files" in payload)
+    transcript = opening(await _exchanges(turn), turn.message, payload)
+    turn.given.texts.extend(said.text for said in transcript)
+    stop = await run_loop(model, transcript, toolbox, budget)
     usage, runs = budget.usage, [asdict(run) for run in toolbox.runs]
-    scene.figures = {
+    return stop, {
         "rounds": budget.rounds,
         "input_tokens": usage and usage.input,
         "output_tokens": usage and usage.output,
@@ -144,22 +107,15 @@ async def _ask_model(scene: Scene, found: Found, payload: dict[str, Any], toolbo
         "tool_calls": [{k: v for k, v in run.items() if k != "arguments"} for run in runs],
         "trace": {"model": model.name, "found": payload, "calls": budget.calls, "tools": runs},
     }
-    return stop
 
 
-async def _exchanges(scene: Scene) -> list[Exchange]:
-    memories = [past.memory for past in scene.past if past.memory.shown]
+async def _exchanges(turn: Asked) -> list[Exchange]:
+    memories = [past.memory for past in turn.past if past.memory.shown]
     ids = [proposal for memory in memories for proposal in memory.proposals]
-    states = await proposals.states(scene.app.db, ids) if ids else {}
-    return [
-        Exchange(
-            memory.asked or "(sent a file)",
-            {"shown": memory.shown}
-            | (
-                {"proposal_is_now": [states[p] for p in memory.proposals]}
-                if memory.proposals
-                else {}
-            ),
-        )
-        for memory in memories
-    ]
+    states = await proposals.states(turn.db, ids) if ids else {}
+    exchanges = []
+    for memory in memories:
+        now = [states[proposal] for proposal in memory.proposals if proposal in states]
+        shown = {"shown": memory.shown} | ({"proposal_is_now": now} if now else {})
+        exchanges.append(Exchange(memory.words or "(sent a file)", shown))
+    return exchanges

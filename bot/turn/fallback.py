@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from bot.routes.commands.lists import by_company
-from bot.routes.files import FileArguments, review_files
-from bot.routes.scene import Scene
+from bot.routes.asked import Asked
+from bot.routes.files import review_files
+from bot.turn.first_look import Found
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.menu.answer import Answer
 from tools.menu.audit_codes import audit_company
 from tools.menu.compare_codes import compare
 from tools.menu.get_code import detail
+from tools.menu.review_files import FileRequest
 from tools.menu.search_codes import Candidates, with_cautions
 from tools.menu.tool import Result
-from tools.reading.codes import find_codes
+from tools.reading.codes import find_codes, stated_edition
+from tools.reading.lists import by_company
 from tools.reading.profile_words import read_profile
 
 _COMPARES = re.compile(
@@ -28,47 +29,47 @@ _COUNTS = {"two": 2, "dua": 2, "three": 3, "tiga": 3, "four": 4, "empat": 4}
 _MOST_GROUPS = 8
 
 
-@dataclass(frozen=True)
-class Found:
-    """What is looked up before the model is asked."""
-
-    codes: Sequence[GivenCode]
-    words: str
-    candidates: Candidates
-
-
 async def fall_back(
-    scene: Scene, found: Found, searched: Sequence[Candidates], answers: Sequence[Result]
+    turn: Asked, found: Found, searched: Sequence[Candidates], answers: Sequence[Result]
 ) -> list[Result]:
-    context, codes = scene.context, list(dict.fromkeys(found.codes))
-    knowledge, say = context.knowledge, context.say
-    if scene.request.has_files or any(request.has_files for request in scene.overheard or []):
-        return await review_files(FileArguments(), scene)
-    if not codes and not answers and _ASKS_TO_COMPARE.search(found.words) and scene.past:
+    codes = list(dict.fromkeys(found.codes))
+    knowledge = turn.knowledge
+    if any(request.has_files for request in (turn.request, *(await turn.overhear() or ()))):
+        return await review_files(
+            FileRequest(None, stated_edition(turn.message), turn.profile), turn
+        )
+    if not codes and not answers and _ASKS_TO_COMPARE.search(found.words):
         count = next((n for word, n in _COUNTS.items() if word in found.words.lower().split()), 2)
-        codes = [GivenCode(c, edition=e) for c, e in scene.past[-1].memory.offered[:count]]
-    if named := by_company(context.message):
+        codes = [GivenCode(c, edition=e) for c, e in turn.state.on_screen[:count]]
+    if not (codes or answers) and found.company != turn.state.company.profile:
+        # The message only corrects the company, so the list above is checked again.
+        shown = next((p.memory.saveable for p in reversed(turn.past) if p.memory.saveable), None)
+        if shown and not knowledge.search.describes_business(turn.message):
+            held = (GivenCode(each.code, "", each.edition, each.role) for each in shown.add)
+            profile = turn.profile.over(Profile(business=shown.business))
+            return [await audit_company(Company(tuple(held), profile), turn)]
+    if named := by_company(found.subject):
         return [
-            await audit_company(Company(tuple(find_codes(text)), read_profile(text), name), context)
+            await audit_company(Company(tuple(find_codes(text)), read_profile(text), name), turn)
             for name, text in named
         ]
     known = all(knowledge.catalogue.find(given.code) for given in codes)
     if 2 <= len(codes) <= 4 and known and _COMPARES.search(found.words):
-        return [compare(codes, context.profile, knowledge, say)]
+        return [compare(codes, turn.profile, knowledge)]
     if len(codes) == 1 and known and not _AUDITS.search(found.words):
-        return [detail(codes[0].code, codes[0].edition, knowledge, say)]
+        return [detail(codes[0].code, codes[0].edition, knowledge)]
     if codes:
         # Titles written beside the codes say nothing of what the business does.
         words = found.words
         for given in codes:
             words = words.replace(given.title, "")
         business = " ".join(words.split()) if knowledge.search.find(words, 1) else None
-        company = Company(tuple(found.codes), context.profile.over(Profile(business=business)))
-        return [await audit_company(company, context)]
+        company = Company(tuple(found.codes), turn.profile.over(Profile(business=business)))
+        return [await audit_company(company, turn)]
 
     groups = {g.activity: g for each in (found.candidates, *searched) for g in each.groups}
     if answers and not groups:
         return []
     asked = any(isinstance(answer, Answer) and answer.question for answer in answers)
     question = None if asked else found.candidates.question
-    return [with_cautions(Candidates(list(groups.values())[:_MOST_GROUPS], question), context)]
+    return [with_cautions(Candidates(list(groups.values())[:_MOST_GROUPS], question), turn)]

@@ -2,18 +2,30 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from bot.base.reply import Block
-from bot.views.blocks import bold, context, escape, section, size
+from bot.views import exports
+from bot.views.blocks import actions, bold, context, escape, section, size
+from bot.views.drawn import Drawn, view
+from bot.views.findings import change_name, coverage
 from bot.views.page import Page
 from tools.base.text import listed, shorten
+from tools.menu.audit_codes import Audited
 from tools.rules.audit import Audit
-from tools.rules.coverage import coverage
-from tools.rules.findings import Line, change_name
+from tools.rules.findings import Line
 
 _SCREENFUL_BYTES = 7_000
 _SCREENFUL_BLOCKS = 34
 _IN_A_SUMMARY = 4
+
+
+@view.register
+def _audited(result: Audited, page: Page) -> Drawn:
+    blocks, complete = audit_view(result.audit, page)
+    blocks += actions(page.save_button() if result.entries() else None)
+    book = partial(exports.audits, [result.audit], [], page)
+    return Drawn(blocks, document=None if complete else book)
 
 
 def audit_view(
@@ -58,7 +70,7 @@ def portfolio_view(audits: Sequence[Audit], page: Page) -> list[Block]:
     worst = sorted(audits, key=lambda audit: (-audit.count("blocks"), -audit.count("review")))
     troubles = [
         f"{'🛑' if audit.count('blocks') else '⚠️'} {bold(shorten(audit.name or '–', 60))}: "
-        f"{escape(shorten(audit.findings[0].message, 200))}"
+        f"{escape(shorten(page.worded(audit.findings[0]).message, 200))}"
         for audit in worst[:8]
         if audit.count("blocks") or audit.count("review")
     ]

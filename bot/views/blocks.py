@@ -7,8 +7,8 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from bot.base.actions import Action
 from bot.base.reply import Block
-from bot.base.request import ActionName
 from tools.base.text import shorten
 
 # Whether Slack counts characters or bytes is not documented, so these count bytes.
@@ -53,9 +53,10 @@ def plain(text: str) -> Block:
     return {"type": "plain_text", "text": shorten(text, _LABEL), "emoji": False}
 
 
-def button(label: str, action: ActionName, value: str) -> Block:
-    made = {"type": "button", "text": plain(label), "action_id": action, "value": value}
-    return made | {"style": "primary"} if action == "confirm" else made
+def button(label: str, action: Action, primary: bool = False) -> Block:
+    made = {"type": "button", "text": plain(label), "action_id": action.action_id}
+    # Slack refuses an empty value.
+    return made | {"value": action.value or "-"} | ({"style": "primary"} if primary else {})
 
 
 def actions(*buttons: Block | None) -> list[Block]:

@@ -3,14 +3,17 @@
 from bot.base.reply import Block
 from bot.views.blocks import actions, bold, context, escape, section
 from bot.views.codes import detail_view
+from bot.views.drawn import view
+from bot.views.findings import coverage
 from bot.views.page import Page
+from bot.views.wording import word
 from tools.base.text import shorten
 from tools.menu.answer import Answer, Pick
 from tools.menu.compose_codes import Composition
 from tools.menu.search_codes import Candidate, Candidates, Group
-from tools.rules.coverage import coverage
 
 
+@view.register
 def candidates_view(found: Candidates, page: Page) -> list[Block]:
     say = page.say
     if not found.groups:
@@ -32,9 +35,14 @@ def candidates_view(found: Candidates, page: Page) -> list[Block]:
                 group, bold(shorten(group.activity, 100)), page, in_full=1, in_all=3
             )
         ]
-    return [*blocks, *page.findings(found.findings), *_question(found.question)]
+    return [
+        *blocks,
+        *page.findings(found.findings),
+        *_question(word(found.question, say) if found.question else ""),
+    ]
 
 
+@view.register
 def answer_view(answer: Answer, page: Page) -> list[Block]:
     say = page.say
     blocks = section(escape(answer.summary))
@@ -58,6 +66,7 @@ def answer_view(answer: Answer, page: Page) -> list[Block]:
     )
 
 
+@view.register
 def composition_view(composition: Composition, page: Page) -> list[Block]:
     say, checked, entities = page.say, composition.audit, composition.entities
     codes = ", ".join(page.code(line.entry) for line in checked.lines if line.entry)

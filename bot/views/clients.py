@@ -1,38 +1,43 @@
 """Saved clients: one list, its history, and who holds what."""
 
+from functools import partial
+
+from bot.base.actions.clients import DraftPasal3, Export, Migrate, ShowHistory
 from bot.base.reply import Block
+from bot.views import exports
 from bot.views.audits import audit_view
 from bot.views.blocks import actions, bold, button, context, escape, section, thread_link
+from bot.views.drawn import Drawn, view
 from bot.views.page import Page, when
+from bot.views.records import difference_detail, profile_differences, profile_fields, standing
+from bot.views.wording import word
 from tools.base.text import listed, shorten
-from tools.clients.differences import (
-    code_differences,
-    profile_differences,
-    profile_fields,
-    standing,
-)
+from tools.clients.differences import code_differences
 from tools.menu.find_clients import ClientCard, ClientHistory, ClientList, Version
 
 MARKS = {"added": "➕", "removed": "➖", "changed": "✏️", "kept": "•"}
 
 
-def card_view(card: ClientCard, page: Page) -> tuple[list[Block], bool]:
+@view.register
+def card_view(card: ClientCard, page: Page) -> Drawn:
     say, client = page.say, card.saved.client
     standings = dict(enumerate(standing(held, say) for held in client.codes))
     (headline, *rest), complete = audit_view(card.audit, page, standings)
     _, *profile = filter(None, profile_fields(client, say).values())
     facts = [f"{say('Version', 'Versi')} {card.saved.version}", *profile]
-    migrate = button(say("Migrate to 2025", "Migrasi ke 2025"), "migrate", client.name)
+    migrate = button(say("Migrate to 2025", "Migrasi ke 2025"), Migrate(client=client.name))
     buttons = actions(
-        button(say("History", "Riwayat"), "history", client.name),
-        button(say("Export", "Ekspor"), "export", client.name),
-        button("Pasal 3", "pasal3", client.name),
+        button(say("History", "Riwayat"), ShowHistory(client=client.name)),
+        button(say("Export", "Ekspor"), Export(client=client.name)),
+        button("Pasal 3", DraftPasal3(client=client.name)),
         migrate if "2020" in client.holdings else None,
     )
     about = context(" · ".join(escape(shorten(fact, 200)) for fact in facts))
-    return [headline, *about, *rest, *buttons], complete
+    book = partial(exports.clients, [client], [card.audit], page)
+    return Drawn([headline, *about, *rest, *buttons], document=None if complete else book)
 
 
+@view.register
 def history_view(history: ClientHistory, page: Page) -> list[Block]:
     blocks = section(bold(f"{history.name}: {page.say('history', 'riwayat')}"))
     for version in history.versions:
@@ -40,6 +45,7 @@ def history_view(history: ClientHistory, page: Page) -> list[Block]:
     return blocks + context(page.more(history.versions[-1].number - 1))
 
 
+@view.register
 def list_view(found: ClientList, page: Page) -> list[Block]:
     blocks = []
     for group in found.groups:
@@ -47,7 +53,9 @@ def list_view(found: ClientList, page: Page) -> list[Block]:
         names = (f"• {escape(client.name)}" for client in group.clients)
         rest = page.more(group.total - len(group.clients))
         hint = page.say(" (`migration report` lists all)", " (`laporan migrasi` memuat semua)")
-        blocks += section(f"{bold(group.heading)}: {total}", *names, rest and rest + hint)
+        blocks += section(
+            f"{bold(word(group.heading, page.say))}: {total}", *names, rest and rest + hint
+        )
     return blocks
 
 
@@ -55,8 +63,8 @@ def _version(version: Version, page: Page) -> list[Block]:
     say = page.say
     codes = [
         f"{MARKS[each.mark]} {each.held.code} ({each.held.edition})"
-        + (f" {each.detail}" if each.mark == "changed" else "")
-        for each in code_differences(version.before, version.after, say)
+        + (f" {difference_detail(each, say)}" if each.mark == "changed" else "")
+        for each in code_differences(version.before, version.after)
         if each.mark != "kept"
     ]
     profile = [shorten(d, 160) for d in profile_differences(version.before, version.after, say)]

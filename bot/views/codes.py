@@ -4,16 +4,21 @@ from collections.abc import Sequence
 
 from bot.base.reply import Block
 from bot.views.blocks import actions, bold, context, escape, section
+from bot.views.drawn import view
+from bot.views.findings import risk_basis, risk_lines, risk_range, rule_lines
 from bot.views.page import Page
+from bot.views.wording import word
 from tools.base.text import shorten
 from tools.kbli.catalogue import Entry
 from tools.menu.compare_codes import Comparison
 from tools.menu.get_code import Detail, Excluded
-from tools.rules.licensing import risk_basis
 
 
+@view.register
 def detail_view(detail: Detail, page: Page) -> list[Block]:
-    say, entry = page.say, detail.entry
+    say, entry, facts = page.say, detail.entry, page.knowledge.facts
+    heir = detail.line.sole_heir
+    risks = risk_lines(heir.code, None, facts, say) if heir else []
     path = " › ".join(f"{p.code} {escape(shorten(p.title, 45))}" for p in detail.parents)
     covers = [escape(clause[0].upper() + clause[1:]) for clause in detail.covers]
     blocks = [
@@ -25,20 +30,23 @@ def detail_view(detail: Detail, page: Page) -> list[Block]:
         *_list(say("Under it", "Di bawahnya"), _titles(detail.children, page, most=30)),
         *_list(say("In KBLI 2025", "Di KBLI 2025"), _titles(detail.successors, page, most=12)),
         *_list(say("In KBLI 2020", "Di KBLI 2020"), _titles(detail.predecessors, page, most=8)),
-        *_list(say("Rules", "Aturan"), [escape(rule) for rule in detail.rules]),
-        *_list(say("Risk and licence", "Risiko dan izin"), [escape(r) for r in detail.risks]),
+        *_list(
+            say("Rules", "Aturan"), [escape(rule) for rule in rule_lines(detail.line, facts, say)]
+        ),
+        *_list(say("Risk and licence", "Risiko dan izin"), [escape(r) for r in risks]),
     ]
-    if detail.risks:
+    if risks:
         blocks += context(page.basis(risk_basis(page.knowledge.facts, say)))
     siblings = page.knowledge.catalogue.children(detail.parents[-1]) if detail.parents else []
     rivals = [entry, *(s for s in siblings if s != entry)] if len(siblings) <= 4 else []
     return blocks + actions(page.compare_button(rivals), page.right_button(entry, detail.query))
 
 
+@view.register
 def comparison_view(comparison: Comparison, page: Page) -> list[Block]:
     say = page.say
     heading = bold(say("What tells them apart", "Yang membedakannya"))
-    blocks = section(heading, escape(comparison.question or ""))
+    blocks = section(heading, escape(word(comparison.question, say)) if comparison.question else "")
     for side in comparison.sides:
         blocks += section(
             page.heading(side.entry),
@@ -46,8 +54,9 @@ def comparison_view(comparison: Comparison, page: Page) -> list[Block]:
             *(f"✗ {_excluded(excluded)}" for excluded in side.sends_away),
             accessory=page.details_button(side.entry),
         )
-        blocks += context(escape(side.risk))
-    if any(side.risk for side in comparison.sides):
+        if side.entry.is_leaf and side.entry.edition == 2025:
+            blocks += context(escape(risk_range(side.entry.code, page.knowledge.facts, say)))
+    if any(side.entry.is_leaf for side in comparison.sides):
         blocks += context(page.basis(risk_basis(page.knowledge.facts, say)))
     return blocks + page.findings(comparison.findings)
 

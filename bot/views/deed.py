@@ -4,7 +4,7 @@ import io
 
 from bot.base.reply import Attachment
 from bot.views.workbook import file_stem
-from tools.base.language import UserError
+from tools.base.remarks import Problem
 from tools.base.text import listed
 from tools.kbli.catalogue import Entry
 from tools.reference.knowledge import Knowledge
@@ -16,17 +16,11 @@ def pasal_3(audit: Audit, knowledge: Knowledge) -> Attachment:
     import docx
 
     if not knowledge.catalogue.official:
-        raise UserError(
-            "Pasal 3 needs the official text, which is not loaded.",
-            "Pasal 3 memerlukan teks resmi, yang belum dimuat.",
-        )
+        raise Problem("clients.pasal3_needs_catalogue")
     if not audit.lines:
-        raise UserError("There are no codes to word.", "Tidak ada kode untuk dirumuskan.")
+        raise Problem("clients.pasal3_no_codes")
     if undecided := listed(line.code for line in audit.lines if line.sole_heir is None):
-        raise UserError(
-            f"Choose five-digit KBLI 2025 codes for {undecided} first.",
-            f"Pilih dulu kode lima digit KBLI 2025 untuk {undecided}.",
-        )
+        raise Problem("clients.pasal3_undecided", codes=undecided)
     entries: list[Entry] = list(dict.fromkeys(line.options[0] for line in audit.lines))
     categories = dict.fromkeys(knowledge.catalogue.parents(entry)[0].title for entry in entries)
 

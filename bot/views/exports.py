@@ -4,38 +4,38 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.base.reply import Attachment
+from bot.views.findings import Worded, change_name, coverage
+from bot.views.page import Page
+from bot.views.records import difference_detail, profile_differences, profile_fields, standing
+from bot.views.wording import word
 from bot.views.workbook import Sheet, workbook
 from tools.base.language import Language
-from tools.clients.differences import (
-    code_differences,
-    profile_differences,
-    profile_fields,
-    standing,
-)
+from tools.clients.differences import code_differences
 from tools.clients.plans import Plan
 from tools.clients.records import Client
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, audit
-from tools.rules.coverage import coverage
-from tools.rules.findings import RISK_NOTES, Finding, Line, change_name, titled
+from tools.rules.findings import RISK_NOTES, Finding, Line, titled
 
 _RISKS_IN_A_CELL = 10
 
 
-def audits(results: Sequence[Audit], rows: Sequence[Sheet], say: Language) -> Attachment:
+def audits(results: Sequence[Audit], rows: Sequence[Sheet], page: Page) -> Attachment:
     """`rows` are the sender's own, annotated; without them the codes get a sheet."""
+    say = page.say
     codes = Sheet(
         say("Codes", "Kode"),
         [say("Client", "Klien"), *line_header(say)],
         ((each.name, *line_cells([line], say)) for each in results for line in each.lines),
     )
     return workbook(
-        "kbli-audit", [_summary(results, say), *(rows or [codes]), _findings(results, say)]
+        "kbli-audit", [_summary(results, say), *(rows or [codes]), _findings(results, page)]
     )
 
 
-def clients(records: Sequence[Client], results: Sequence[Audit], say: Language) -> Attachment:
+def clients(records: Sequence[Client], results: Sequence[Audit], page: Page) -> Attachment:
     """One client's list, or for many the portfolio's migration report."""
+    say = page.say
     codes = Sheet(
         say("Codes", "Kode"),
         [
@@ -50,10 +50,11 @@ def clients(records: Sequence[Client], results: Sequence[Audit], say: Language) 
         ),
     )
     name = records[0].name if len(records) == 1 else "migration-report"
-    return workbook(f"kbli-{name}", [codes, _summary(results, say), _findings(results, say)])
+    return workbook(f"kbli-{name}", [codes, _summary(results, say), _findings(results, page)])
 
 
-def plan(planned: Plan, knowledge: Knowledge, say: Language) -> Attachment:
+def plan(planned: Plan, page: Page) -> Attachment:
+    knowledge, say = page.knowledge, page.say
     header = say(
         "Client or description|Change|Code|Edition|Title|Detail",
         "Klien atau uraian|Perubahan|Kode|Edisi|Judul|Rincian",
@@ -63,10 +64,10 @@ def plan(planned: Plan, knowledge: Knowledge, say: Language) -> Attachment:
     ]
     if planned.remarks:
         name = say("Left out or doubtful", "Dilewati atau meragukan")
-        sheets.append(Sheet(name, [name], ([remark] for remark in planned.remarks)))
+        sheets.append(Sheet(name, [name], ([word(remark, say)] for remark in planned.remarks)))
     if planned.clients:
-        results = [audit(step.after.as_company(), knowledge, say) for step in planned.clients]
-        sheets.append(_findings(results, say))
+        results = [audit(step.after.as_company(), knowledge) for step in planned.clients]
+        sheets.append(_findings(results, page))
     return workbook("kbli-preview", sheets)
 
 
@@ -113,28 +114,40 @@ def _summary(results: Sequence[Audit], say: Language) -> Sheet:
     return Sheet(say("Summary", "Ringkasan"), header.split("|"), rows)
 
 
-def _findings(results: Sequence[Audit], say: Language) -> Sheet:
+def _findings(results: Sequence[Audit], page: Page) -> Sheet:
+    say = page.say
     header = say(
         "Client|Severity|Kind|Codes|Finding|What to do|Basis",
         "Klien|Tingkat|Jenis|Kode|Temuan|Tindakan|Dasar",
     )
     rows = (
-        (each.name, f.severity, f.kind, ", ".join(f.codes), f.message, f.action, f.basis)
+        (
+            each.name,
+            f.severity,
+            f.kind,
+            ", ".join(f.codes),
+            words.message,
+            words.action,
+            words.basis,
+        )
         for each in results
-        for f in _risks_together(each.findings)
+        for f, words in _risks_together(each.findings, page)
     )
     return Sheet(say("Findings", "Temuan"), header.split("|"), rows)
 
 
-def _risks_together(findings: Sequence[Finding]) -> Iterator[Finding]:
+def _risks_together(findings: Sequence[Finding], page: Page) -> Iterator[tuple[Finding, Worded]]:
     """Every code has a risk note; a row for each would bury the findings that need action."""
     risks = [finding for finding in findings if finding.kind in RISK_NOTES]
-    yield from (finding for finding in findings if finding.kind not in RISK_NOTES)
+    yield from ((f, page.worded(f)) for f in findings if f.kind not in RISK_NOTES)
     for start in range(0, len(risks), _RISKS_IN_A_CELL):
         batch = risks[start : start + _RISKS_IN_A_CELL]
         codes = tuple(dict.fromkeys(code for finding in batch for code in finding.codes))
-        message = "\n".join(finding.message for finding in batch)
-        yield replace(batch[0], kind="risk", codes=codes, message=message)
+        message = "\n".join(page.worded(finding).message for finding in batch)
+        yield (
+            replace(batch[0], kind="risk", codes=codes),
+            replace(page.worded(batch[0]), message=message),
+        )
 
 
 def _changes(planned: Plan, knowledge: Knowledge, say: Language) -> Iterator[Sequence[object]]:
@@ -144,10 +157,17 @@ def _changes(planned: Plan, knowledge: Knowledge, say: Language) -> Iterator[Seq
         name = step.after.name
         for difference in profile_differences(step.before, step.after, say):
             yield name, marks["changed"], "", "", "", difference
-        for each in code_differences(step.before, step.after, say):
+        for each in code_differences(step.before, step.after):
             code, edition = each.held.code, each.held.edition
             entry = knowledge.catalogue.get(code, edition)
-            yield name, marks[each.mark], code, edition, entry and entry.title, each.detail
+            yield (
+                name,
+                marks[each.mark],
+                code,
+                edition,
+                entry and entry.title,
+                difference_detail(each, say),
+            )
     for mark, steps in (
         ("added", planned.add_precedents),
         ("removed", planned.withdraw_precedents),
@@ -155,3 +175,7 @@ def _changes(planned: Plan, knowledge: Knowledge, say: Language) -> Iterator[Seq
         for precedent in steps:
             entry = knowledge.catalogue.get(precedent.code)
             yield precedent.description, marks[mark], precedent.code, 2025, entry and entry.title
+
+    for mark, notes in (("removed", planned.withdraw_notes), ("added", planned.add_notes)):
+        for note in notes:
+            yield note.question, marks[mark], "", "", "", note.answer

@@ -1,11 +1,7 @@
 """Help, the App Home tab, and the dialog that asks for a client's name."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from bot.base.reply import Block
-from bot.views.blocks import DIVIDER, bold, context, escape, plain, section, thread_link
-from bot.views.page import Page, when
+from bot.views.blocks import section
 from tools.base.language import Language
 
 _HELP_EN = """\
@@ -55,44 +51,3 @@ _HELP_ID = """\
 
 def help_view(say: Language) -> list[Block]:
     return [block for part in say(_HELP_EN, _HELP_ID).split("\n\n") for block in section(part)]
-
-
-def home_view(proposals: Sequence[Any], clients: Sequence[Any], page: Page) -> list[Block]:
-    say = page.say
-    none = [say("None.", "Tidak ada.")]
-    waiting = [
-        f"• {thread_link(row.channel, row.thread, escape(row.subject))} · "
-        f"{say('expires', 'berakhir')} {when(row.expires_at)}"
-        for row in proposals
-    ]
-    changed = [
-        f"• {escape(row.record['name'])} · v{row.version} · {when(row.changed_at)}"
-        for row in clients
-    ]
-    return [
-        *section(bold(say("Your open proposals", "Usulan Anda yang terbuka")), *(waiting or none)),
-        *section(
-            bold(say("Recently changed clients", "Klien yang baru diubah")), *(changed or none)
-        ),
-        DIVIDER,
-        *help_view(say),
-        *context(
-            say(
-                "Mention me in a channel, or write to me directly.",
-                "Sebut saya di kanal, atau kirim pesan langsung.",
-            )
-        ),
-    ]
-
-
-def save_dialog(reference: str, say: Language) -> dict[str, Any]:
-    name = {"type": "plain_text_input", "action_id": "name", "max_length": 120}
-    label = plain(say("Client's name", "Nama klien"))
-    return {
-        "type": "modal",
-        "callback_id": "save",
-        "private_metadata": reference,
-        "title": plain(say("Save for a client", "Simpan untuk klien")),
-        "submit": plain(say("Preview", "Pratinjau")),
-        "blocks": [{"type": "input", "block_id": "client", "label": label, "element": name}],
-    }

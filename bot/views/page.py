@@ -1,13 +1,15 @@
 """What all views share: the reader's language, and how a code or a finding is written."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from bot.base.actions.clients import SaveList
+from bot.base.actions.codes import LONGEST_QUERY, Compare, MarkRight, ShowDetails
 from bot.base.reply import Block
 from bot.base.request import JAKARTA
 from bot.views.blocks import bold, button, context, escape, person, section
+from bot.views.findings import Worded, worded
 from tools.base.language import Language
 from tools.base.text import shorten
 from tools.kbli.catalogue import Entry
@@ -15,8 +17,6 @@ from tools.reference.knowledge import Knowledge
 from tools.rules.findings import RISK_NOTES, Finding, Severity
 
 _MARKS: dict[Severity, str] = {"blocks": "🛑", "review": "⚠️", "note": "•"}
-# Slack allows 2,000 characters in a button's value.
-_QUERY_IN_BUTTON = 300
 
 
 @dataclass(frozen=True)
@@ -47,47 +47,50 @@ class Page:
         return person(user_id, self.names.get(user_id, user_id))
 
     def details_button(self, entry: Entry, query: str = "") -> Block:
-        return button(self.say("Details", "Rincian"), "details", _reference([entry], query))
+        return button(self.say("Details", "Rincian"), ShowDetails.of([entry], query))
 
     def right_button(self, entry: Entry, query: str) -> Block | None:
-        if not (0 < len(query) <= _QUERY_IN_BUTTON and entry.is_leaf and entry.edition == 2025):
+        if not (0 < len(query) <= LONGEST_QUERY and entry.is_leaf and entry.edition == 2025):
             return None
         label = self.say("This one is right", "Ini yang benar")
-        return button(label, "right", _reference([entry], query))
+        return button(label, MarkRight.of([entry], query))
 
     def compare_button(self, entries: Sequence[Entry]) -> Block | None:
         if len(entries) < 2:
             return None
-        return button(self.say("Compare", "Bandingkan"), "compare", _reference(entries[:4], ""))
+        return button(self.say("Compare", "Bandingkan"), Compare.of(entries[:4]))
 
     def save_button(self) -> Block | None:
         if not self.has_one_list:
             return None
         return button(
             self.say("Save for a client", "Simpan untuk klien"),
-            "save",
-            f"{self.turn_id} {self.say}",
+            SaveList(turn_id=self.turn_id, language=self.say),
         )
 
     def severity(self, severity: Severity) -> str:
         names = {"blocks": "Menghalangi", "review": "Tinjau", "note": "Catatan"}
         return self.say(severity.capitalize(), names[severity])
 
+    def worded(self, finding: Finding) -> Worded:
+        return worded(finding, self.knowledge, self.say)
+
     def findings(self, findings: Iterable[Finding]) -> list[Block]:
         """Serious ones in full; notes in small print, with each basis given once."""
         blocks: list[Block] = []
         notes: dict[str, list[str]] = {}
         for finding in findings:
-            mark, message = _MARKS[finding.severity], escape(finding.message)
+            words = self.worded(finding)
+            mark, message = _MARKS[finding.severity], escape(words.message)
             if finding.severity == "note":
-                action = "" if finding.kind in RISK_NOTES else escape(finding.action)
-                notes.setdefault(finding.basis, []).append(f"{mark} {message} {action}".strip())
+                action = "" if finding.kind in RISK_NOTES else escape(words.action)
+                notes.setdefault(words.basis, []).append(f"{mark} {message} {action}".strip())
                 continue
             blocks += section(
                 f"{mark} *{self.severity(finding.severity)}:* {message}",
-                finding.action and f"→ {escape(finding.action)}",
+                words.action and f"→ {escape(words.action)}",
             )
-            blocks += context(self.basis(finding.basis))
+            blocks += context(self.basis(words.basis))
         for basis, lines in notes.items():
             blocks += context(*lines, self.basis(basis))
         return blocks
@@ -101,9 +104,3 @@ class Page:
 
 def when(moment: datetime) -> str:
     return moment.astimezone(JAKARTA).strftime("%Y-%m-%d %H:%M %Z")
-
-
-def _reference(entries: Sequence[Entry], query: str) -> str:
-    codes = [[entry.code, entry.edition] for entry in entries]
-    kept = query if len(query) <= _QUERY_IN_BUTTON else ""
-    return json.dumps({"codes": codes, "query": kept}, ensure_ascii=False, separators=(",", ":"))

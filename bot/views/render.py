@@ -1,107 +1,76 @@
-"""Turns a turn's results into messages and attachments."""
+"""Turns a turn's results into messages, for Slack and the terminal alike."""
 
-import asyncio
+import importlib
+import pkgutil
 from collections.abc import Sequence
+from functools import cache
 
-from bot.base.reply import Attachment, Block, Message, Mode, Rendered, Reply
-from bot.routes.scene import Scene
-from bot.views import exports
-from bot.views.audits import audit_view
-from bot.views.blocks import actions, button, context, escape, section, split
-from bot.views.choices import answer_view, candidates_view, composition_view
-from bot.views.clients import card_view, history_view, list_view
-from bot.views.codes import comparison_view, detail_view
+import bot.views
+from bot.base.actions.general import Feedback
+from bot.base.reply import Block, Message, Mode, Remarked, Rendered
+from bot.views.blocks import context, escape, plain, section, split
+from bot.views.company import company_blocks
+from bot.views.drawn import Drawn, view
 from bot.views.page import Page
-from bot.views.previews import preview_view
-from tools.menu.answer import Answer
-from tools.menu.audit_codes import Audited
-from tools.menu.compare_codes import Comparison
-from tools.menu.compose_codes import Composition
-from tools.menu.find_clients import ClientCard, ClientHistory, ClientList
-from tools.menu.get_code import Detail
-from tools.menu.propose_change import Preview
-from tools.menu.search_codes import Candidates
-from tools.menu.tool import Result
+from bot.views.wording import word
+from tools.base.remarks import Remark
+from tools.menu.tool import Result, assumed_by
 
 
 def one_line(text: str, mode: Mode = "post") -> Message:
     return Message(blocks=section(escape(text)), mode=mode)
 
 
-async def render(
-    results: Sequence[Result], notices: Sequence[str], page: Page, scene: Scene
-) -> Reply:
-    blocks: list[Block] = []
-    previews: list[Message] = []
-    attachments: list[Attachment] = []
-    for result in results:
-        drawn, files = await _draw(result, page, scene)
-        attachments += files
-        # A decision replaces its whole message, so a preview shares one with nothing.
-        if isinstance(result, Preview):
-            previews.append(Message(blocks=drawn + _footer(page) + _missing_catalogue(page)))
-        else:
-            blocks += drawn
-    blocks += context(*map(escape, notices))
-    if any(result.entries() for result in results if not isinstance(result, Preview)):
-        blocks = _with_thumbs(blocks, page) + _footer(page)
-    blocks += _missing_catalogue(page) if blocks else []
-    messages = [Message(blocks=part) for part in split(blocks) if part]
-    return Reply(messages=messages + previews, attachments=attachments)
+def draw(result: Result, page: Page) -> Drawn:
+    _import_views()
+    drawn = view(result, page)
+    return drawn if isinstance(drawn, Drawn) else Drawn(drawn)
 
 
-async def _draw(
-    result: Result, page: Page, scene: Scene
-) -> tuple[list[Block], Sequence[Attachment]]:
-    say = page.say
-    match result:
-        case Rendered():
-            return list(result.blocks), result.attachments
-        case Candidates():
-            return candidates_view(result, page), []
-        case Answer():
-            return answer_view(result, page), []
-        case Composition():
-            return composition_view(result, page), []
-        case Detail():
-            return detail_view(result, page), []
-        case Comparison():
-            return comparison_view(result, page), []
-        case ClientHistory():
-            return history_view(result, page), []
-        case ClientList():
-            return list_view(result, page), []
-        case Audited():
-            blocks, complete = audit_view(result.audit, page)
-            blocks += actions(page.save_button() if result.entries() else None)
-            return blocks, [] if complete else [
-                await asyncio.to_thread(exports.audits, [result.audit], [], say)
-            ]
-        case ClientCard():
-            blocks, complete = card_view(result, page)
-            return blocks, [] if complete else [
-                await asyncio.to_thread(exports.clients, [result.saved.client], [result.audit], say)
-            ]
-        case Preview():
-            blocks, complete = preview_view(result, page)
-            return blocks, [] if complete else [
-                await scene.run_in_process(exports.plan, result.plan, page.knowledge, say)
-            ]
-    raise TypeError(f"no view draws {type(result).__name__}")
+def messages(
+    results: Sequence[Result], drawn: Sequence[Drawn], notices: Sequence[Remark], page: Page
+) -> list[Message]:
+    shared = [result for result, each in zip(results, drawn, strict=True) if not each.alone]
+    blocks = [block for each in drawn if not each.alone for block in each.blocks]
+    blocks += company_blocks(assumed_by(shared), page)
+    blocks += context(*(escape(word(notice, page.say)) for notice in notices))
+    if any(result.entries() for result in shared):
+        blocks += [*_footer(page), _thumbs(page)]
+    parts = [*split(blocks), *(list(each.blocks) for each in drawn if each.alone)]
+    return [Message(blocks=part + _missing_catalogue(page)) for part in parts if part]
 
 
-def _with_thumbs(blocks: list[Block], page: Page) -> list[Block]:
-    turn = str(page.turn_id)
-    thumbs = button("👍", "helpful", turn), button("👎", "unhelpful", turn)
-    if blocks[-1]["type"] == "actions":
-        return [*blocks[:-1], *actions(*blocks[-1]["elements"], *thumbs)]
-    return blocks + actions(*thumbs)
+@view.register
+def _rendered(result: Rendered, page: Page) -> Drawn:
+    return Drawn(result.blocks, attachments=result.attachments)
+
+
+@view.register
+def _remarked(result: Remarked, page: Page) -> list[Block]:
+    return section(escape(word(result.remark, page.say)))
+
+
+@cache
+def _import_views() -> None:
+    for module in pkgutil.iter_modules(bot.views.__path__, "bot.views."):
+        importlib.import_module(module.name)
+
+
+def _thumbs(page: Page) -> Block:
+    up = Feedback(verdict="helpful", turn_id=page.turn_id)
+    down = Feedback(verdict="unhelpful", turn_id=page.turn_id)
+    sides = {
+        "positive_button": {"text": plain("👍"), "value": up.value},
+        "negative_button": {"text": plain("👎"), "value": down.value},
+    }
+    element = {"type": "feedback_buttons", "action_id": Feedback.action_id, **sides}
+    return {"type": "context_actions", "elements": [element]}
 
 
 def _footer(page: Page) -> list[Block]:
     return context(
         page.say(
-            "KBLI 2025 unless marked. English names in italics are unofficial.",
+            "KBLI 2025 unless marked. English names are unofficial.",
             "KBLI 2025 kecuali ditandai lain.",
         )
     )
@@ -110,11 +79,4 @@ def _footer(page: Page) -> list[Block]:
 def _missing_catalogue(page: Page) -> list[Block]:
     if page.knowledge.catalogue.official:
         return []
-    return context(
-        page.say(
-            "⚠️ The official text and the KBLI 2020 conversion are missing: titles come from our "
-            "unofficial glossary. `kbli-bot doctor` says how to mend this.",
-            "⚠️ Teks resmi dan konversi KBLI 2020 belum tersedia: judul berasal dari glosarium "
-            "tidak resmi. `kbli-bot doctor` menjelaskan perbaikannya.",
-        )
-    )
+    return context(escape(word(Remark("turn.no_catalogue"), page.say)))

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.base.reply import Block
-from bot.views.blocks import texts
+from bot.views.blocks import simplified, texts
 
 _LINK = re.compile(r"<[^<>|]*\|([^<>]*)>|<@([^<>]*)>")
 _STYLED = re.compile(r"(\*[^*\n]+\*|`[^`\n]+`|(?<!\w)_[^\n]+?_(?!\w))")
@@ -18,7 +18,7 @@ _STYLES = {"*": "bold", "_": "italic", "`": "cyan"}
 def draw(blocks: Sequence[Block]) -> None:
     """Buttons are left out: each has a typed command, and `chat` asks before a write."""
     console = Console(highlight=False, soft_wrap=True)
-    for position, block in enumerate(blocks):
+    for position, block in enumerate(simplified(blocks)):
         if block["type"] == "section" and position:
             console.print()
         for mrkdwn in texts(block):

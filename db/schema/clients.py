@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     ForeignKey,
     Index,
@@ -21,7 +22,9 @@ proposals = Table(
     "proposals",
     metadata,
     Column("id", Text, primary_key=True),
-    *required("requester", "channel", "thread", "language", "subject"),
+    *required("requester", "channel", "thread", "language"),
+    Column("turn_id", BigInteger),
+    Column("subject", JSONB),
     Column("plan", JSONB, nullable=False),
     Column("state", Text, nullable=False, server_default="open"),
     stamp("created_at"),
@@ -29,6 +32,8 @@ proposals = Table(
     Column("decided_by", Text),
     Column("decided_at", DateTime(timezone=True)),
     Column("decided_in_turn", BigInteger),
+    Column("erased", Boolean, nullable=False, server_default="false"),
+    Index("proposals_to_erase", "created_at", postgresql_where=text("NOT erased")),
     Index("proposals_open", "requester", postgresql_where=text("state = 'open'")),
 )
 
@@ -78,4 +83,16 @@ precedents = Table(
         unique=True,
         postgresql_where=text("withdrawn_by IS NULL"),
     ),
+)
+
+
+notes = Table(
+    "notes",
+    metadata,
+    serial_id(),
+    *required("question", "answer", "author"),
+    Column("written_on", Date, nullable=False),
+    Column("added_by", ForeignKey("proposals.id"), nullable=False),
+    Column("withdrawn_by", ForeignKey("proposals.id")),
+    Index("notes_in_force", "question", unique=True, postgresql_where=text("withdrawn_by IS NULL")),
 )

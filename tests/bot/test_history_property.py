@@ -13,13 +13,12 @@ from hypothesis.stateful import (
 )
 
 from bot.base.process import Processes
-from bot.base.request import Action, Request
+from bot.base.request import Click, Request
 from bot.base.settings import Settings
 from bot.cli.terminal import Terminal
 from bot.turn.app import App
 from db import clients
 from db.engine import Database
-from tools.base.language import Language
 from tools.clients import lookup
 from tools.clients.differences import code_differences
 from tools.clients.records import Client
@@ -62,7 +61,7 @@ class Machine(RuleBasedStateMachine):
     @rule(proposal=proposals, button=strategies.sampled_from(["confirm", "confirm", "cancel"]))
     def click(self, proposal, button):
         proposal_id, base, expected = proposal
-        self.run(self.terminal.take(Request(action=Action(name=button, value=proposal_id))))
+        self.run(self.terminal.take(Request(click=Click(name=button, value=proposal_id))))
         if button == "confirm" and proposal_id not in self.decided and base == len(self.versions):
             self.versions.append(expected)
         self.decided.add(proposal_id)
@@ -73,8 +72,8 @@ class Machine(RuleBasedStateMachine):
         rows = self.run(clients.history(self.app.db, saved.id, 1_000)) if saved else []
         replayed, before = [set()], None
         for number, row in enumerate(reversed(rows), start=1):
-            after = Client.model_validate(row.record)
-            marks = {d.held.code: d.mark for d in code_differences(before, after, Language.EN)}
+            after = Client.model_validate_json(row.record)
+            marks = {d.held.code: d.mark for d in code_differences(before, after)}
             added = {code for code, mark in marks.items() if mark == "added"}
             replayed.append({code for code in replayed[-1] if marks[code] != "removed"} | added)
             before = after

@@ -29,7 +29,6 @@ async def test_a_brief_gets_a_grouped_answer_in_one_call(start, model, slack, as
     assert "menjual laptop kepada konsumen" in reply.content
     assert "Apps again" not in reply.content
     assert len(model.requests) == 1
-    await slack.until(lambda: slack.calls["reactions.add"] == slack.calls["reactions.remove"] == 1)
 
 
 async def test_compose_splits_what_may_not_be_combined(bot, model, ask):

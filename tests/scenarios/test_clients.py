@@ -86,7 +86,8 @@ async def test_twenty_clicks_on_two_replicas_write_once(start, db, slack, ask):
 async def test_a_click_works_after_a_restart(start, db, ask, confirm):
     first = await start()
     preview = await ask("save 62199 for PT Contoh")
-    await first.drain()
+    await first.inlet.close()
+    await first.worker.drain(5)
     await start()
     await confirm(preview)
     assert await held(db) == (1, ["2025:62199"])

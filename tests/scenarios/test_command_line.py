@@ -1,6 +1,5 @@
 """`kbli-bot`, run as a person would run it."""
 
-import asyncio
 import json
 import shutil
 from pathlib import Path
@@ -10,23 +9,9 @@ import pytest
 from bot.base.settings import Settings
 from bot.slack.manifest import manifest
 from tests.fakes.openai import calls, text
-from tests.replicas import KBLI_BOT, environment
 from tests.sample_files import make_xlsx
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture
-def run(slack, model, database_url):
-    async def command(*arguments, stdin="", succeeds=True, **settings):
-        env = environment(slack, model, **{"database_url": database_url} | settings)
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
-        process = await asyncio.create_subprocess_exec(KBLI_BOT, *arguments, env=env, **pipes)
-        out, err = (stream.decode() for stream in await process.communicate(stdin.encode()))
-        assert (process.returncode == 0) == succeeds, err
-        return out if succeeds else out + err
-
-    return command
 
 
 def json_lines(output):
@@ -93,7 +78,7 @@ async def test_newer_facts_are_loaded_without_a_release(run):
 
 
 async def test_a_partial_table_cannot_lift_restrictions_by_accident(run):
-    header, first, *_ = (ROOT / "tools/kbli/data/restrictions.csv").read_text().splitlines()
+    header, first, *_ = (ROOT / "tools/reference/data/restrictions.csv").read_text().splitlines()
     Path("r.csv").write_text(f"{header}\n11010{first[first.index(',') :]}\n")
     load = ("facts", "load", "restrictions", "r.csv", "--as-of", "2026-12-01", "--source", "x")
     assert "lifts every rule" in await run(*load, succeeds=False)
@@ -132,7 +117,7 @@ async def test_with_no_download_and_no_settings_it_still_answers(run):
         (["ask", ""], {}, "empty"),
         (["audit", "abc"], {}, "Not a list of codes"),
         (["audit", "--file", "missing.csv"], {}, "does not exist"),
-        (["audit", "62199", "--edition", "2017"], {}, "2017"),
+        (["audit", "62199", "--edition", "2009"], {}, "2009"),
         (["stats"], {"kbli_turn_deadline": "soon"}, "KBLI_TURN_DEADLINE"),
         (["stats"], {"database_url": "postgresql://me:hunter2@127.0.0.1:1/x"}, "DATABASE_URL"),
         (["serve"], {"slack_bot_token": "xoxb-hunter2"}, "SLACK_BOT_TOKEN"),

@@ -7,11 +7,11 @@ import re
 import pytest
 
 from bot.agent.loop import instructions
-from bot.routes.files import REVIEW_FILES
 from db import turns
 from tests.fakes.openai import calls, cut_off, error, garbage, hang, refusal, text, trickle
 from tests.scenarios.test_answers import answer
 from tools.menu.registry import TOOLS
+from tools.menu.review_files import REVIEW_FILES
 from tools.search.engine import Search
 
 APIS = [{}, {"kbli_model_api": "chat", "kbli_model": "local"}]

@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 
+from bot.views.findings import coverage, worded
 from tools.base.language import Language, UserError
 from tools.kbli.catalogue import Catalogue
 from tools.kbli.company import Company, GivenCode, Profile
@@ -12,14 +13,17 @@ from tools.reference.facts import Facts, FactTable
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import audit
 from tools.rules.combination import split_into_entities
-from tools.rules.coverage import coverage
 from tools.search.engine import Search
 
 
-def check(knowledge, *codes, edition=None, say=Language.EN, **profile):
+def check(knowledge, *codes, edition=None, **profile):
     given = tuple(GivenCode(c, edition=edition) if isinstance(c, str) else c for c in codes)
     locations = places_in(profile.pop("province", ""))
-    return audit(Company(given, Profile(locations=locations, **profile)), knowledge, say)
+    return audit(Company(given, Profile(locations=locations, **profile)), knowledge)
+
+
+def words(finding, knowledge, say=Language.EN):
+    return worded(finding, knowledge, say)
 
 
 def found(result, kind):
@@ -43,8 +47,8 @@ def test_a_reused_number_with_no_evidence_is_read_as_2025_with_both_meanings(kno
     result = check(knowledge, "52291")
     assert editions(result) == [2025]
     (finding,) = [f for f in result.findings if f.kind == "reused_number"]
-    assert "Jasa ekspedisi muatan" in finding.message
-    assert "Kiriman aneka moda" in finding.message
+    assert "Jasa ekspedisi muatan" in words(finding, knowledge).message
+    assert "Kiriman aneka moda" in words(finding, knowledge).message
 
 
 def test_a_stated_2025_number_raises_no_doubt(knowledge):
@@ -172,14 +176,17 @@ def test_the_bali_closure(knowledge, profile, expected):
 def test_investment_units(knowledge, codes, units):
     result = check(knowledge, *codes.split(), foreign_owned=True)
     assert result.investment_units == units
-    assert any(f"Rp {units * 10} billion" in finding.message for finding in result.findings)
+    assert any(
+        f"Rp {units * 10} billion" in words(finding, knowledge).message
+        for finding in result.findings
+    )
 
 
 def test_risk_is_by_scope_and_scale_and_unknown_is_said(knowledge):
     maize, letting = check(knowledge, "01111", "68112", scale="micro").findings[-2:]
-    assert "Perbenihan jagung: micro – medium-low" in maize.message
-    assert "Budi daya jagung: micro – low" in maize.message
-    assert "2026-09-30" in maize.basis
+    assert "Perbenihan jagung: micro – medium-low" in words(maize, knowledge).message
+    assert "Budi daya jagung: micro – low" in words(maize, knowledge).message
+    assert "2026-09-30" in words(maize, knowledge).basis
     assert letting.kind == "risk_unknown"
 
 
@@ -231,8 +238,8 @@ def test_a_newer_table_replaces_the_shipped_one(knowledge):
     }
     facts = Facts([FactTable("risk_levels", "test", date(2026, 12, 1), [row])])
     (finding,) = check(replace(knowledge, facts=facts), "68112", scale="micro").findings
-    assert "high risk" in finding.message
-    assert "2026-12-01" in finding.basis
+    assert "high risk" in words(finding, knowledge).message
+    assert "2026-12-01" in words(finding, knowledge).basis
     with pytest.raises(UserError, match="row 1 of risk_levels, mikro 'X'"):
         Facts([FactTable("risk_levels", "test", date(2026, 12, 1), [row | {"mikro": "X"}])])
 
@@ -240,13 +247,13 @@ def test_a_newer_table_replaces_the_shipped_one(knowledge):
 @pytest.mark.parametrize("say", Language)
 def test_every_old_code_converts_with_a_basis_for_each_finding(official, say):
     results = [
-        check(official, entry.code, edition=2020, foreign_owned=True, say=say)
+        check(official, entry.code, edition=2020, foreign_owned=True)
         for entry in official.catalogue.leaves(2020)
     ]
     assert len(results) == 1789
     assert all(result.lines[0].options for result in results)
     assert sum(len(result.lines[0].successors) for result in results) == 2560
-    assert all(f.basis and f.message for result in results for f in result.findings)
+    assert all(words(f, official, say).basis for result in results for f in result.findings)
     counts = [sum(bool(found(r, kind)) for r in results) for kind in ("retired", "split")]
     assert counts == [735, 328]
     assert sum(bool(found(result, "reused_number")) for result in results) == 146 + 3

@@ -9,7 +9,7 @@ import pytest
 
 from db import catalogue as stored
 from db.engine import Database
-from tools.base.language import Language, UserError
+from tools.base.language import UserError
 from tools.kbli.company import GivenCode, Profile
 from tools.kbli.notes import parse_notes
 from tools.kbli.official import read_official
@@ -67,24 +67,24 @@ async def test_a_damaged_cache_is_built_again(db, tmp_path):
 
 
 def test_detail_links_only_exclusions_that_exist(knowledge):
-    (real,) = detail("46511", None, knowledge, Language.EN).excluded
-    (dangling,) = detail("47401", None, knowledge, Language.EN).excluded
+    (real,) = detail("46511", None, knowledge).excluded
+    (dangling,) = detail("47401", None, knowledge).excluded
     assert [entry.code for entry in real.see] == ["47401"]
     assert dangling.see == []
 
 
 def test_a_shorter_code_lists_its_children(knowledge):
-    found = detail("4649", None, knowledge, Language.EN)
+    found = detail("4649", None, knowledge)
     assert [entry.code for entry in found.children] == ["46491", "46499"]
     assert [entry.code for entry in found.parents] == ["A", "46", "464"]
 
 
 def test_a_comparison_shows_what_one_code_sends_to_the_other(knowledge):
-    found = compare([GivenCode("46511"), GivenCode("47401")], Profile(), knowledge, Language.EN)
-    assert "wholesale" in found.question
+    found = compare([GivenCode("46511"), GivenCode("47401")], Profile(), knowledge)
+    assert "wholesale" in found.question.kind
     assert [len(side.sends_away) for side in found.sides] == [1, 0]
     with pytest.raises(UserError, match="two to four"):
-        compare([GivenCode("46511")] * 2, Profile(), knowledge, Language.EN)
+        compare([GivenCode("46511")] * 2, Profile(), knowledge)
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,28 @@
 """A requested change to one client, and the record that it would produce."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
-
-from tools.base.language import Language, UserError
+from tools.base.remarks import Problem, Remark
+from tools.base.stored import Stored
 from tools.base.text import listed, shorten
 from tools.clients.records import Client, HeldCode
 from tools.kbli.catalogue import Edition
-from tools.kbli.company import GivenCode, Role, State
-from tools.menu.tool import Arguments, ProfileArguments
+from tools.kbli.company import GivenCode, Profile, Role, Scale, State
 from tools.reading.names import name_key
 from tools.reference.knowledge import Knowledge
 from tools.rules.conversion import convert_entry
 from tools.rules.editions import read_editions
 
 MAX_CODES = 500
-_MAX_LENGTHS = {"name": 120, "province": 200, "business": 2_000, "note": 300}
+_MAX_LENGTHS = {"name": 120, "province": 1_000, "business": 2_000, "note": 300}
 
 
-class CodeChange(Arguments):
+Action = Literal["edit", "migrate", "archive", "restore", "undo"]
+PROFILE_FIELDS = {"business", "foreign_owned", "scale", "province"}
+
+
+class CodeChange(Stored):
     code: str
     edition: Edition | None = None
     role: Role | None = None
@@ -28,31 +30,41 @@ class CodeChange(Arguments):
     note: str | None = None
 
 
-class Change(ProfileArguments):
+class Change(Stored):
+    """A field that is None stays as it is."""
+
     client: str = ""
-    action: Literal["edit", "migrate", "archive", "restore", "undo"] = "edit"
-    add: list[CodeChange] = Field(
-        default=[], description="Codes to add or update; for migrate, the chosen heirs of splits"
-    )
-    remove: list[str] = Field(default=[])
+    action: Action = "edit"
+    add: Sequence[CodeChange] = ()
+    """Codes to add or update; for migrate, the chosen heirs of splits."""
+    remove: Sequence[str] = ()
     new_name: str | None = None
+    business: str | None = None
+    foreign_owned: bool | None = None
+    scale: Scale | None = None
+    province: str | None = None
+
+    @classmethod
+    def with_profile(cls, profile: Profile, **fields: Any) -> Self:
+        return cls(
+            business=profile.business and shorten(profile.business, _MAX_LENGTHS["business"]),
+            foreign_owned=profile.foreign_owned,
+            scale=profile.scale,
+            province="; ".join(map(str, profile.locations)) or None,
+            **fields,
+        )
 
 
 def changed(before: Client | None, change: Change, knowledge: Knowledge) -> Client:
-    """Raises UserError for what cannot be saved. An undo is not made here, but from history."""
+    """Raises Problem for what cannot be saved. An undo is not made here, but from history."""
     current = before or Client(name=_valid_name(change.client))
     codes = _without(current, change.remove)
     if change.action == "migrate":
         codes = _migrated(codes, change.add, knowledge)
     codes = _with(codes, change.add, knowledge, 2025 if change.action == "migrate" else None)
     if len(codes) > MAX_CODES:
-        raise UserError(
-            f"A client can hold at most {MAX_CODES} codes.",
-            f"Satu klien paling banyak memiliki {MAX_CODES} kode.",
-        )
-    update: dict[str, Any] = change.model_dump(
-        include=set(ProfileArguments.model_fields), exclude_none=True
-    )
+        raise Problem("clients.too_many_codes", most=MAX_CODES)
+    update: dict[str, Any] = change.model_dump(include=PROFILE_FIELDS, exclude_none=True)
     for field in ("province", "business"):
         if field in update:
             update[field] = _within_limit(field, update[field]) or None
@@ -68,22 +80,15 @@ def changed(before: Client | None, change: Change, knowledge: Knowledge) -> Clie
 def _valid_name(name: str) -> str:
     name = _within_limit("name", name)
     if not name_key(name):
-        raise UserError("Name the client.", "Sebutkan nama kliennya.")
+        raise Problem("clients.no_name")
     return name
 
 
 def _within_limit(field: str, text: str) -> str:
     text = " ".join(text.replace("\0", " ").split())
     if len(text) > (limit := _MAX_LENGTHS[field]):
-        indonesian = {
-            "name": "Nama",
-            "province": "Provinsi",
-            "business": "Uraian",
-            "note": "Catatan",
-        }
-        raise UserError(
-            f"The {field} is too long: {len(text)} characters, and the limit is {limit}.",
-            f"{indonesian[field]} terlalu panjang: {len(text)} karakter, batasnya {limit}.",
+        raise Problem(
+            "clients.too_long", field=Remark(f"clients.{field}"), length=len(text), limit=limit
         )
     return text
 
@@ -93,15 +98,9 @@ def _without(client: Client, remove: Sequence[str]) -> list[HeldCode]:
     for wanted in remove:
         matches = [held.key for held in client.codes if wanted in (held.code, held.key)]
         if not matches:
-            raise UserError(
-                f"{client.name} does not hold {shorten(wanted, 20)}.",
-                f"{client.name} tidak memiliki {shorten(wanted, 20)}.",
-            )
+            raise Problem("clients.not_held", name=client.name, code=shorten(wanted, 20))
         if len(matches) > 1:
-            raise UserError(
-                f"{client.name} holds {wanted} in both editions. Say {' or '.join(matches)}.",
-                f"{client.name} memiliki {wanted} di kedua edisi. Sebut {' atau '.join(matches)}.",
-            )
+            raise Problem("clients.held_twice", name=client.name, code=wanted)
     return [held for held in client.codes if held.code not in remove and held.key not in remove]
 
 
@@ -117,15 +116,12 @@ def _with(
         GivenCode(a.code, edition=a.edition or default_edition or held_editions.get(a.code))
         for a in additions
     ]
-    readings, _ = read_editions(given, knowledge, Language.EN)
+    readings, _ = read_editions(given, knowledge)
     for addition, reading in zip(additions, readings, strict=True):
         edition = reading.given.edition or (reading.entry.edition if reading.entry else None)
         entry = knowledge.require(addition.code, edition)
         if not entry.is_leaf:
-            raise UserError(
-                f"{entry.code} is a higher level; a client's list needs five-digit codes.",
-                f"{entry.code} adalah tingkat atas; daftar klien memerlukan kode lima digit.",
-            )
+            raise Problem("clients.higher_level", code=entry.code)
         new = HeldCode(code=entry.code, edition=entry.edition)
         update = addition.model_dump(include={"role", "state"}, exclude_none=True)
         if addition.note is not None:
@@ -160,8 +156,5 @@ def _migrated(
                 new = other.model_copy(update={"role": role, "note": note})
             result[new.key] = new
     if undecided and set(result.values()) == set(codes):
-        raise UserError(
-            f"Choose the 2025 codes for {listed(undecided, 4)}: migrate CLIENT with CODES.",
-            f"Pilih kode 2025 untuk {listed(undecided, 4)}: migrasi KLIEN dengan KODE.",
-        )
+        raise Problem("clients.choose_heirs", codes=listed(undecided, 4))
     return list(result.values())

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from datetime import datetime
 
 from rapidfuzz import fuzz, process
 
 from db import clients as stored
 from db.engine import Database
-from tools.base.language import UserError
+from tools.base.remarks import Problem
 from tools.base.text import shorten
 from tools.clients.records import Client
 from tools.reading.names import LEGAL_FORMS, name_key
@@ -21,10 +21,11 @@ class Saved:
     id: int
     version: int
     client: Client
+    changed_at: datetime
 
     @staticmethod
-    def from_row(row: Any) -> "Saved":
-        return Saved(row.id, row.version, Client.model_validate(row.record))
+    def from_row(row: stored.ClientRow) -> "Saved":
+        return Saved(row.id, row.version, Client.model_validate_json(row.record), row.changed_at)
 
 
 async def by_names(db: Database, names: Iterable[str]) -> dict[str, Saved]:
@@ -53,9 +54,6 @@ async def require(db: Database, name: str) -> Saved:
     raise await no_such_client(db, name)
 
 
-async def no_such_client(db: Database, name: str) -> UserError:
+async def no_such_client(db: Database, name: str) -> Problem:
     near, name = ", ".join(await near_names(db, name)), shorten(name, 80)
-    return UserError(
-        f"There is no client named “{name}”." + (f" Did you mean {near}?" if near else ""),
-        f"Tidak ada klien bernama “{name}”." + (f" Maksud Anda {near}?" if near else ""),
-    )
+    return Problem("clients.unknown_but_near" if near else "clients.unknown", name=name, near=near)

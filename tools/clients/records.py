@@ -1,16 +1,9 @@
 """A client's record, as it is stored at each version."""
 
-from pydantic import BaseModel, ConfigDict
-
+from tools.base.stored import Stored
 from tools.kbli.catalogue import Edition
 from tools.kbli.company import Company, GivenCode, Profile, Role, Scale, State
 from tools.reading.places import places_in
-
-
-class Stored(BaseModel):
-    """Kept as JSON in Postgres: renaming or removing a field needs a migration."""
-
-    model_config = ConfigDict(frozen=True)
 
 
 class HeldCode(Stored):

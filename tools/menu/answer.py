@@ -8,9 +8,10 @@ from pydantic import AfterValidator, Field
 
 from tools.base.text import shorten
 from tools.kbli.catalogue import Edition, Entry
-from tools.kbli.company import GivenCode
+from tools.kbli.company import GivenCode, Profile
 from tools.menu.get_code import Detail, detail
-from tools.menu.tool import Arguments, Context, Result, Tool
+from tools.menu.tool import Arguments, Result, Tool
+from tools.menu.turn_input import TurnInput
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import cautions
 from tools.rules.findings import Finding
@@ -58,9 +59,16 @@ class Answer(Result):
     findings: Sequence[Finding] = ()
     detail: Detail | None = None
     query: str = ""
+    profile: Profile | None = None
 
     def entries(self) -> list[Entry]:
         return [chosen.entry for chosen in self.picks]
+
+    def assumed(self) -> Profile | None:
+        return self.profile if self.picks else None
+
+    def asks_back(self) -> bool:
+        return bool(self.question)
 
     def recap(self) -> dict[str, Any]:
         return {"summary": self.summary, **super().recap(), "question": self.question}
@@ -72,28 +80,29 @@ def pick(entry: Entry, reason: str, query: str, knowledge: Knowledge) -> Pick:
     return Pick(entry, reason, knowledge.search.evidence(entry, f"{query} {reason}"), precedent)
 
 
-async def _run(arguments: AnswerArguments, context: Context) -> Answer:
-    knowledge, say = context.knowledge, context.say
+async def _run(arguments: AnswerArguments, turn: TurnInput) -> Answer:
+    knowledge = turn.knowledge
     reasons: dict[Entry, str] = {}
     for chosen in arguments.codes:
-        reasons.setdefault(context.grounded(chosen.code, chosen.edition), chosen.reason)
+        reasons.setdefault(turn.grounded(chosen.code, chosen.edition), chosen.reason)
     # A number that the user typed with no edition stays open, so that both meanings are shown.
     codes = [
-        context.as_given(entry.code, None)
-        if entry.code in context.typed and entry.edition == 2025
+        turn.as_given(entry.code, None)
+        if entry.code in turn.typed and entry.edition == 2025
         else GivenCode(entry.code, edition=entry.edition)
         for entry in reasons
     ]
     first = next(iter(reasons), None) if arguments.show_details else None
     return Answer(
         arguments.summary,
-        [pick(entry, reason, context.message, knowledge) for entry, reason in reasons.items()],
+        [pick(entry, reason, turn.message, knowledge) for entry, reason in reasons.items()],
         arguments.confidence,
         arguments.question,
         arguments.needs_review,
-        cautions(codes, context.profile, knowledge, say),
-        detail(first.code, first.edition, knowledge, say) if first else None,
-        context.message,
+        cautions(codes, turn.profile, knowledge),
+        detail(first.code, first.edition, knowledge) if first else None,
+        turn.message,
+        turn.profile,
     )
 
 

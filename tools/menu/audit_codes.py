@@ -8,8 +8,9 @@ from typing import Any
 from pydantic import Field
 
 from tools.kbli.catalogue import Edition, Entry
-from tools.kbli.company import Company
-from tools.menu.tool import Context, ProfileArguments, Result, Tool, label
+from tools.kbli.company import Company, Profile
+from tools.menu.tool import ProfileArguments, Result, Tool, label
+from tools.menu.turn_input import TurnInput
 from tools.reading.codes import normalise_code
 from tools.rules.audit import Audit, audit
 
@@ -31,27 +32,31 @@ class Audited(Result):
         given = [line.entry for line in lines if line.entry]
         return [*given, *(heir for line in lines for heir in line.successors)]
 
+    def assumed(self) -> Profile | None:
+        return None if self.audit.name else self.audit.profile
+
+    def saveable(self) -> Audit:
+        return self.audit
+
     def recap(self) -> dict[str, Any]:
-        serious = [f.message for f in self.audit.findings if f.severity != "note"]
+        serious = [f for f in self.audit.findings if f.severity != "note"]
         audited = [label(line.entry) if line.entry else line.code for line in self.audit.lines]
         return {"audited": audited, "findings": serious}
 
 
 async def audit_company(
-    company: Company, context: Context, should_have: Sequence[Entry] = ()
+    company: Company, turn: TurnInput, should_have: Sequence[Entry] = ()
 ) -> Audited:
-    return Audited(
-        await asyncio.to_thread(audit, company, context.knowledge, context.say, should_have)
-    )
+    return Audited(await asyncio.to_thread(audit, company, turn.knowledge, should_have))
 
 
-async def _run(arguments: AuditArguments, context: Context) -> Audited:
+async def _run(arguments: AuditArguments, turn: TurnInput) -> Audited:
     codes = [normalise_code(code) or code for code in arguments.codes]
-    context.require_known(codes)
-    given = tuple(context.as_given(code, arguments.edition) for code in codes)
-    should_have = [context.grounded(code, 2025) for code in dict.fromkeys(arguments.should_have)]
-    company = Company(given, arguments.profile.over(context.profile))
-    return await audit_company(company, context, should_have)
+    turn.require_known(codes)
+    given = tuple(turn.as_given(code, arguments.edition) for code in codes)
+    should_have = [turn.grounded(code, 2025) for code in dict.fromkeys(arguments.should_have)]
+    company = Company(given, arguments.over(turn.profile))
+    return await audit_company(company, turn, should_have)
 
 
 AUDIT_CODES = Tool(

@@ -7,19 +7,19 @@ from typing import Any
 
 from pydantic import Field
 
-from tools.base.language import Language, UserError
+from tools.base.remarks import Problem, Remark
 from tools.kbli.catalogue import Edition, Entry
 from tools.kbli.company import GivenCode, Profile
 from tools.kbli.notes import parse_notes
 from tools.menu.get_code import Excluded, exclusions
 from tools.menu.search_codes import deciding_question
-from tools.menu.tool import Arguments, Context, Result, Tool, label
+from tools.menu.tool import Arguments, Result, Tool, label
+from tools.menu.turn_input import TurnInput
 from tools.reading.codes import normalise_code
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import COMBINATIONS, cautions
 from tools.rules.editions import read_editions
 from tools.rules.findings import Finding
-from tools.rules.licensing import risk_range
 
 
 class CompareArguments(Arguments):
@@ -34,14 +34,17 @@ class Side:
     """Its official clauses that have least in common with the other codes."""
     sends_away: Sequence[Excluded]
     """Its exclusions that point at one of the other codes."""
-    risk: str
 
 
 @dataclass(frozen=True)
 class Comparison(Result):
     sides: Sequence[Side]
-    question: str | None
+    question: Remark | None
     findings: Sequence[Finding]
+    profile: Profile
+
+    def assumed(self) -> Profile:
+        return self.profile
 
     def entries(self) -> list[Entry]:
         return [side.entry for side in self.sides]
@@ -60,33 +63,27 @@ class Comparison(Result):
         }
 
 
-def compare(
-    codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge, say: Language
-) -> Comparison:
+def compare(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) -> Comparison:
     for given in codes:
         knowledge.require(given.code, given.edition)
     # The two meanings of one number can be compared, so only the edition tells codes apart.
-    readings, _ = read_editions(codes, knowledge, say)
+    readings, _ = read_editions(codes, knowledge)
     entries = list(dict.fromkeys(reading.entry for reading in readings if reading.entry))
     if not 2 <= len(entries) <= 4:
-        raise UserError(
-            "Give two to four different codes to compare.",
-            "Berikan dua sampai empat kode berbeda untuk dibandingkan.",
-        )
+        raise Problem("general.two_to_four")
     sides = [
-        _side(entry, [other for other in entries if other != entry], knowledge, say)
-        for entry in entries
+        _side(entry, [other for other in entries if other != entry], knowledge) for entry in entries
     ]
-    question = deciding_question(entries, knowledge, say)
+    question = deciding_question(entries, knowledge)
     # Compared codes are alternatives, so that they cannot be combined is only worth a note.
     findings = [
         replace(finding, severity="note") if finding.kind in COMBINATIONS else finding
-        for finding in cautions(codes, profile, knowledge, say)
+        for finding in cautions(codes, profile, knowledge)
     ]
-    return Comparison(sides, question, findings)
+    return Comparison(sides, question, findings, profile)
 
 
-def _side(entry: Entry, others: Sequence[Entry], knowledge: Knowledge, say: Language) -> Side:
+def _side(entry: Entry, others: Sequence[Entry], knowledge: Knowledge) -> Side:
     theirs = set().union(
         *(_words(" ".join((o.title, *parse_notes(o.description).covers))) for o in others)
     )
@@ -104,18 +101,16 @@ def _side(entry: Entry, others: Sequence[Entry], knowledge: Knowledge, say: Lang
             for target in excluded.see
         )
     ]
-    has_risk = entry.is_leaf and entry.edition == 2025
-    risk = risk_range(entry.code, knowledge.facts, say) if has_risk else ""
-    return Side(entry, distinctive, sends_away[:2], risk)
+    return Side(entry, distinctive, sends_away[:2])
 
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"[a-z]{4,}", text.lower()))
 
 
-async def _run(arguments: CompareArguments, context: Context) -> Comparison:
-    codes = [context.as_given(normalise_code(c) or c, arguments.edition) for c in arguments.codes]
-    return compare(codes, context.profile, context.knowledge, context.say)
+async def _run(arguments: CompareArguments, turn: TurnInput) -> Comparison:
+    codes = [turn.as_given(normalise_code(c) or c, arguments.edition) for c in arguments.codes]
+    return compare(codes, turn.profile, turn.knowledge)
 
 
 COMPARE_CODES = Tool(

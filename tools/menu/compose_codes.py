@@ -6,12 +6,12 @@ from typing import Any
 
 from pydantic import Field
 
-from tools.base.language import UserError
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import Company, GivenCode, Profile, Role
 from tools.menu.answer import Pick, Prose, pick
 from tools.menu.search_codes import Candidate, search
-from tools.menu.tool import Arguments, Context, ProfileArguments, Result, Tool
+from tools.menu.tool import Arguments, ProfileArguments, Result, Tool
+from tools.menu.turn_input import CallError, TurnInput
 from tools.rules.audit import Audit, audit
 from tools.rules.combination import split_into_entities
 
@@ -52,30 +52,39 @@ class Composition(Result):
     def entries(self) -> list[Entry]:
         return [each.entry for part in self.parts for each in part.picks or part.candidates]
 
+    def assumed(self) -> Profile:
+        return self.audit.profile
+
+    def saveable(self) -> Audit:
+        return self.audit
+
+    def asks_back(self) -> bool:
+        return bool(self.question)
+
     def recap(self) -> dict[str, Any]:
         return super().recap() | {"question": self.question}
 
 
-async def _run(arguments: ComposeArguments, context: Context) -> Composition:
-    knowledge, say = context.knowledge, context.say
+async def _run(arguments: ComposeArguments, turn: TurnInput) -> Composition:
+    knowledge = turn.knowledge
     parts: list[Part] = []
     roles: dict[Entry, Role] = {}
     # Main activities go first, so that a code named twice keeps its main role.
     for each in sorted(arguments.activities, key=lambda activity: activity.role != "main"):
-        entries = [context.grounded(code, 2025) for code in dict.fromkeys(each.codes)]
+        entries = [turn.grounded(code, 2025) for code in dict.fromkeys(each.codes)]
         if higher := [entry.code for entry in entries if not entry.is_leaf]:
-            raise UserError(f"{', '.join(higher)}: choose a five-digit code.")
+            raise CallError(f"{', '.join(higher)}: choose a five-digit code.")
         picks = [pick(e, "", each.activity, knowledge) for e in entries if e not in roles]
         roles |= {chosen.entry: each.role for chosen in picks}
-        groups = [] if entries else search(each.activity, 2025, knowledge, say).groups
+        groups = [] if entries else search(each.activity, 2025, knowledge).groups
         candidates = groups[0].candidates[:3] if groups else []
         if picks or not entries:
             parts.append(Part(each.activity, each.role, each.reason, picks, candidates))
 
-    stated = arguments.profile.over(context.profile)
+    stated = arguments.over(turn.profile)
     codes = tuple(GivenCode(entry.code, edition=2025, role=role) for entry, role in roles.items())
-    company = Company(codes, stated.over(Profile(business=context.message)))
-    checked = audit(company, knowledge, say, should_have=list(roles))
+    company = Company(codes, stated.over(Profile(business=turn.message)))
+    checked = audit(company, knowledge, should_have=list(roles))
     entities = split_into_entities(list(roles), knowledge.facts)
     return Composition(parts, checked, entities, arguments.question)
 

@@ -9,14 +9,15 @@ from typing import Any
 from pydantic import Field
 
 from db import clients as stored
-from tools.base.language import UserError
+from tools.base.remarks import Problem, Remark
 from tools.base.text import listed
 from tools.clients import lookup
 from tools.clients.lookup import Saved
 from tools.clients.records import Client, holding_key
 from tools.kbli.catalogue import Edition, Entry
 from tools.menu.audit_codes import Audited
-from tools.menu.tool import Arguments, Context, Result, Tool
+from tools.menu.tool import Arguments, Result, Tool
+from tools.menu.turn_input import TurnInput
 from tools.rules.audit import Audit, audit
 from tools.rules.findings import titled
 
@@ -33,6 +34,8 @@ class FindArguments(Arguments):
 
 @dataclass(frozen=True)
 class ClientCard(Result):
+    confidential = True
+
     saved: Saved
     audit: Audit
 
@@ -61,11 +64,13 @@ class Version:
 
 @dataclass(frozen=True)
 class ClientHistory(Result):
+    confidential = True
+
     name: str
     versions: Sequence[Version]
 
-    def entries(self) -> Sequence[Entry]:
-        return []
+    def people(self) -> set[str]:
+        return {who for each in self.versions for who in (each.requester, each.decided_by)}
 
     def recap(self) -> dict[str, Any]:
         versions = [
@@ -77,13 +82,15 @@ class ClientHistory(Result):
 
 @dataclass(frozen=True)
 class Holders:
-    heading: str
+    heading: Remark
     total: int
     clients: Sequence[Client]
 
 
 @dataclass(frozen=True)
 class ClientList(Result):
+    confidential = True
+
     groups: Sequence[Holders]
     asked_about: Sequence[Entry] = ()
 
@@ -91,24 +98,23 @@ class ClientList(Result):
         return self.asked_about
 
     def recap(self) -> dict[str, Any]:
-        return {
-            group.heading: {"total": group.total, "names": [c.name for c in group.clients]}
+        groups = [
+            {"group": group.heading, "total": group.total, "names": [c.name for c in group.clients]}
             for group in self.groups
-        }
+        ]
+        return {"clients": groups}
 
 
-async def client_card(name: str, context: Context) -> ClientCard:
-    saved = await lookup.require(context.db, name)
+async def client_card(name: str, turn: TurnInput) -> ClientCard:
+    saved = await lookup.require(turn.db, name)
     company = saved.client.as_company()
-    return ClientCard(
-        saved, await asyncio.to_thread(audit, company, context.knowledge, context.say)
-    )
+    return ClientCard(saved, await asyncio.to_thread(audit, company, turn.knowledge))
 
 
-async def client_history(name: str, context: Context) -> ClientHistory:
-    saved = await lookup.require(context.db, name)
-    rows = await stored.history(context.db, saved.id, _VERSIONS_SHOWN + 1)
-    records = [Client.model_validate(row.record) for row in rows]
+async def client_history(name: str, turn: TurnInput) -> ClientHistory:
+    saved = await lookup.require(turn.db, name)
+    rows = await stored.history(turn.db, saved.id, _VERSIONS_SHOWN + 1)
+    records = [Client.model_validate_json(row.record) for row in rows]
     versions = [
         Version(
             r.version, before, after, r.requester, r.decided_by, r.decided_at, r.channel, r.thread
@@ -118,47 +124,45 @@ async def client_history(name: str, context: Context) -> ClientHistory:
     return ClientHistory(saved.client.name, versions[:_VERSIONS_SHOWN])
 
 
-async def clients_on(edition: Edition | None, context: Context) -> ClientList:
-    say = context.say
+async def clients_on(edition: Edition | None, turn: TurnInput) -> ClientList:
     if edition is None:
-        return ClientList([await _holders(say("Clients", "Klien"), [], context)])
-    heading = say(f"Clients with KBLI {edition} codes", f"Klien dengan kode KBLI {edition}")
-    return ClientList([await _holders(heading, [str(edition)], context)])
+        return ClientList([await _holders(Remark("clients.all"), [], turn)])
+    heading = Remark("clients.on_edition", edition=edition)
+    return ClientList([await _holders(heading, [str(edition)], turn)])
 
 
-async def clients_holding(code: str, edition: Edition | None, context: Context) -> ClientList:
+async def clients_holding(code: str, edition: Edition | None, turn: TurnInput) -> ClientList:
     """Each meaning of the number apart, with who holds its counterparts in the other edition."""
-    catalogue, say = context.knowledge.catalogue, context.say
-    if not context.knowledge.require(code, edition).is_leaf:
-        raise UserError(f"{code} is not a five-digit code.", f"{code} bukan kode lima digit.")
+    catalogue = turn.knowledge.catalogue
+    if not turn.knowledge.require(code, edition).is_leaf:
+        raise Problem("general.not_five_digits", code=code)
     editions: tuple[Edition, ...] = (edition,) if edition else (2025, 2020)
     meanings = [entry for each in editions if (entry := catalogue.get(code, each))]
     groups = []
     for entry in meanings:
-        heading = f"{titled(entry)} (KBLI {entry.edition})"
-        groups.append(await _holders(heading, [holding_key(code, entry.edition)], context))
+        heading = Remark("general.verbatim", text=f"{titled(entry)} (KBLI {entry.edition})")
+        groups.append(await _holders(heading, [holding_key(code, entry.edition)], turn))
         linked = catalogue.predecessors(code) if entry.edition == 2025 else catalogue.heirs(code)
         if counterparts := [other for other in linked if other not in meanings]:
-            heading = say("Its counterparts in KBLI {} ({})", "Padanannya di KBLI {} ({})").format(
-                counterparts[0].edition, listed((other.code for other in counterparts), 4)
-            )
+            codes = listed((other.code for other in counterparts), 4)
+            heading = Remark("clients.counterparts", edition=counterparts[0].edition, codes=codes)
             keys = [holding_key(other.code, other.edition) for other in counterparts]
-            if (related := await _holders(heading, keys, context)).total:
+            if (related := await _holders(heading, keys, turn)).total:
                 groups.append(related)
     return ClientList(groups, meanings)
 
 
-async def _holders(heading: str, holdings: Sequence[str], context: Context) -> Holders:
-    total, rows = await stored.holding(context.db, holdings, _NAMES_SHOWN)
+async def _holders(heading: Remark, holdings: Sequence[str], turn: TurnInput) -> Holders:
+    total, rows = await stored.holding(turn.db, holdings, _NAMES_SHOWN)
     return Holders(heading, total, [Saved.from_row(row).client for row in rows])
 
 
-async def _run(arguments: FindArguments, context: Context) -> Result:
+async def _run(arguments: FindArguments, turn: TurnInput) -> Result:
     if arguments.name:
-        return await (client_history if arguments.history else client_card)(arguments.name, context)
+        return await (client_history if arguments.history else client_card)(arguments.name, turn)
     if arguments.code:
-        return await clients_holding(arguments.code, arguments.edition, context)
-    return await clients_on(arguments.edition, context)
+        return await clients_holding(arguments.code, arguments.edition, turn)
+    return await clients_on(arguments.edition, turn)
 
 
 FIND_CLIENTS = Tool(

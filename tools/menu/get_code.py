@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tools.base.language import Language
 from tools.kbli.catalogue import Catalogue, Edition, Entry
 from tools.kbli.company import Company, GivenCode
 from tools.kbli.notes import parse_notes
-from tools.menu.tool import Arguments, Context, Result, Tool, label
+from tools.menu.tool import Arguments, Result, Tool, label
+from tools.menu.turn_input import TurnInput
 from tools.reading.codes import normalise_code
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import audit
-from tools.rules.findings import Finding
-from tools.rules.licensing import risk_lines
-from tools.rules.restrictions import rule_lines
+from tools.rules.findings import Finding, Line
 
 _ABOUT_EDITIONS = ("retired", "reused_number", "narrowed", "split")
 
@@ -40,8 +38,8 @@ class Detail(Result):
     predecessors: Sequence[Entry]
     successors: Sequence[Entry]
     edition_findings: Sequence[Finding]
-    risks: Sequence[str]
-    rules: Sequence[str]
+    line: Line
+    """A 2020 code with a single heir is under that heir's rules."""
     query: str = ""
     """The description that led here, if any, which the team can keep as a precedent."""
 
@@ -54,7 +52,7 @@ class Detail(Result):
             "code": self.entry.code,
             "edition": self.entry.edition,
             "title": self.entry.title,
-            "warnings": [finding.message for finding in self.edition_findings],
+            "warnings": self.edition_findings,
             "covers": list(self.covers),
             "excludes": [
                 f"{excluded.text} -> {' '.join(entry.code for entry in excluded.see)}"
@@ -70,11 +68,10 @@ class Detail(Result):
         return {"codes": [label(e) for e in (self.entry, *self.children, *self.successors)]}
 
 
-def detail(code: str, edition: Edition | None, knowledge: Knowledge, say: Language) -> Detail:
-    catalogue, facts = knowledge.catalogue, knowledge.facts
+def detail(code: str, edition: Edition | None, knowledge: Knowledge) -> Detail:
+    catalogue = knowledge.catalogue
     entry = knowledge.require(normalise_code(code) or code, edition)
-    checked = audit(Company((GivenCode(entry.code, edition=edition),)), knowledge, say)
-    # A 2020 code with a single heir is under that heir's rules.
+    checked = audit(Company((GivenCode(entry.code, edition=edition),)), knowledge)
     line = checked.lines[0]
     return Detail(
         entry,
@@ -85,8 +82,7 @@ def detail(code: str, edition: Edition | None, knowledge: Knowledge, say: Langua
         catalogue.predecessors(entry.code) if entry.edition == 2025 else [],
         line.successors,
         [finding for finding in checked.findings if finding.kind in _ABOUT_EDITIONS],
-        risk_lines(line.sole_heir.code, None, facts, say) if line.sole_heir else [],
-        rule_lines(line, facts, say),
+        line,
     )
 
 
@@ -102,8 +98,8 @@ def exclusions(entry: Entry, catalogue: Catalogue) -> list[Excluded]:
     return list(found.values())
 
 
-async def _run(arguments: GetCodeArguments, context: Context) -> Detail:
-    return detail(arguments.code, arguments.edition, context.knowledge, context.say)
+async def _run(arguments: GetCodeArguments, turn: TurnInput) -> Detail:
+    return detail(arguments.code, arguments.edition, turn.knowledge)
 
 
 GET_CODE = Tool(

@@ -8,15 +8,17 @@ from typing import Any
 from pydantic import Field
 
 from db import proposals
-from tools.base.language import Language, UserError
-from tools.base.text import shorten
-from tools.clients.changes import Change
-from tools.clients.plans import Plan, plan_change
+from db.proposals import Proposal
+from tools.clients.changes import Action, Change
+from tools.clients.plans import Plan, edition_guesses, plan_change
 from tools.clients.precedents import plan_precedent, plan_withdraw
-from tools.kbli.catalogue import Entry
-from tools.menu.tool import Arguments, Context, Result, Tool
+from tools.kbli.catalogue import Edition, Entry
+from tools.kbli.company import Role, State
+from tools.menu.tool import Arguments, ProfileArguments, Result, Tool
+from tools.menu.turn_input import CallError, TurnInput
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, audit
+from tools.rules.findings import Finding
 
 
 class PrecedentArguments(Arguments):
@@ -25,7 +27,22 @@ class PrecedentArguments(Arguments):
     withdraw: bool = False
 
 
-class ProposeArguments(Change):
+class CodeArguments(Arguments):
+    code: str
+    edition: Edition | None = None
+    role: Role | None = None
+    state: State | None = None
+    note: str | None = None
+
+
+class ProposeArguments(ProfileArguments):
+    client: str = ""
+    action: Action = "edit"
+    add: list[CodeArguments] = Field(
+        default=[], description="Codes to add or update; for migrate, the chosen heirs of splits"
+    )
+    remove: list[str] = Field(default=[])
+    new_name: str | None = None
     precedent: PrecedentArguments | None = Field(
         default=None, description="Instead of a client: remember that a description is a code"
     )
@@ -37,68 +54,64 @@ class ProposeArguments(Change):
 
 @dataclass(frozen=True)
 class Preview(Result):
-    proposal: Any
-    """The stored row: id, requester, state, and who decided when."""
+    confidential = True
+
+    proposal: Proposal
     plan: Plan
     audit: Audit | None
     """Of the resulting list, when the plan is for one client."""
+    guesses: Sequence[Finding]
 
     @staticmethod
-    def of(proposal: Any, plan: Plan, knowledge: Knowledge, say: Language) -> "Preview":
+    def of(proposal: Proposal, plan: Plan, knowledge: Knowledge) -> "Preview":
         alone = plan.clients[0].after if len(plan.clients) == 1 else None
-        return Preview(proposal, plan, audit(alone.as_company(), knowledge, say) if alone else None)
+        checked = audit(alone.as_company(), knowledge) if alone else None
+        return Preview(proposal, plan, checked, edition_guesses(plan, knowledge))
+
+    def proposal_id(self) -> str:
+        return self.proposal.id
 
     def entries(self) -> Sequence[Entry]:
         return [line.entry for line in self.audit.lines if line.entry] if self.audit else []
 
     def recap(self) -> dict[str, Any]:
-        return {"previewed_change_to": self.proposal.subject, **super().recap()}
+        return {"previewed_change_to": self.plan.subject, **super().recap()}
 
 
-async def propose(plan: Plan, context: Context) -> Preview:
+async def propose(plan: Plan, turn: TurnInput) -> Preview:
     proposal = await proposals.add(
-        context.db,
-        context.proposal_lifetime,
-        requester=context.user_id,
-        channel=context.channel,
-        thread=context.thread,
-        language=context.say,
-        subject=_subject(plan, context.say),
+        turn.db,
+        turn.proposal_lifetime,
+        turn_id=turn.id,
+        requester=turn.user_id,
+        channel=turn.channel,
+        thread=turn.thread,
+        language=turn.language,
+        subject=plan.subject,
         plan=plan,
     )
-    return await asyncio.to_thread(Preview.of, proposal, plan, context.knowledge, context.say)
+    return await asyncio.to_thread(Preview.of, proposal, plan, turn.knowledge)
 
 
-def _subject(plan: Plan, say: Language) -> str:
-    steps = [*plan.add_precedents, *plan.withdraw_precedents]
-    if len(plan.clients) == 1:
-        return plan.clients[0].after.name
-    if plan.clients:
-        return say(f"{len(plan.clients):,} clients", f"{len(plan.clients)} klien")
-    if len(steps) == 1:
-        return f"{say('precedent', 'preseden')} “{shorten(steps[0].description, 60)}”"
-    return say(f"{len(steps):,} precedents", f"{len(steps)} preseden")
-
-
-async def _run(arguments: ProposeArguments, context: Context) -> Preview:
-    knowledge, wanted = context.knowledge, arguments.precedent
+async def _run(arguments: ProposeArguments, turn: TurnInput) -> Preview:
+    knowledge, wanted = turn.knowledge, arguments.precedent
     if wanted and arguments.client:
-        raise UserError("Give a client or a precedent, not both.")
+        raise CallError("Give a client or a precedent, not both.")
     if wanted and wanted.withdraw:
         plan = plan_withdraw([wanted.description], knowledge)
     elif wanted:
-        context.require_known([wanted.code])
-        edition = context.as_given(wanted.code, None).edition
-        plan = plan_precedent(wanted.description, wanted.code, edition, knowledge, context.say)
+        turn.require_known([wanted.code])
+        edition = turn.as_given(wanted.code, None).edition
+        plan = plan_precedent(wanted.description, wanted.code, edition, knowledge)
     else:
-        context.require_known(each.code for each in arguments.add)
-        fields = {name: getattr(arguments, name) for name in Change.model_fields}
-        fields["add"] = [
-            each.model_copy(update={"edition": context.as_given(each.code, each.edition).edition})
+        turn.require_known(each.code for each in arguments.add)
+        add = [
+            each.model_dump() | {"edition": turn.as_given(each.code, each.edition).edition}
             for each in arguments.add
         ]
-        plan = await plan_change(Change(**fields), context)
-    return await propose(plan, context)
+        change = Change.model_validate(arguments.model_dump() | {"add": add})
+        plan = await plan_change(change, turn.db, knowledge)
+    return await propose(plan, turn)
 
 
 PROPOSE_CHANGE = Tool(

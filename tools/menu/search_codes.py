@@ -10,11 +10,12 @@ from typing import Any
 
 from pydantic import Field
 
-from tools.base.language import Language, UserError
+from tools.base.remarks import Problem, Remark
 from tools.base.text import shorten
 from tools.kbli.catalogue import Edition, Entry
-from tools.kbli.company import GivenCode
-from tools.menu.tool import Arguments, Context, Result, Tool
+from tools.kbli.company import GivenCode, Profile
+from tools.menu.tool import Arguments, Result, Tool
+from tools.menu.turn_input import TurnInput
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import cautions
 from tools.rules.findings import Finding
@@ -55,8 +56,15 @@ class Group:
 @dataclass(frozen=True)
 class Candidates(Result):
     groups: Sequence[Group]
-    question: str | None = None
+    question: Remark | None = None
     findings: Sequence[Finding] = ()
+    profile: Profile | None = None
+
+    def assumed(self) -> Profile | None:
+        return self.profile
+
+    def asks_back(self) -> bool:
+        return bool(self.question)
 
     def entries(self) -> list[Entry]:
         return [candidate.entry for group in self.groups for candidate in group.candidates]
@@ -88,55 +96,43 @@ class Candidates(Result):
         return Result.recap(Candidates(top)) | {"question": self.question}
 
 
-def search(query: str, edition: Edition, knowledge: Knowledge, say: Language) -> Candidates:
+def search(query: str, edition: Edition, knowledge: Knowledge) -> Candidates:
     if edition == 2020 and not knowledge.catalogue.official:
-        raise UserError("KBLI 2020 is not loaded.", "KBLI 2020 belum dimuat.")
+        raise Problem("general.no_2020")
     hits = knowledge.search.find(query, CANDIDATES, edition)
-    return _candidates([Activity(query, hits)] if hits else [], knowledge, say)
+    return _candidates([Activity(query, hits)] if hits else [], knowledge)
 
 
-def search_message(message: str, knowledge: Knowledge, say: Language) -> Candidates:
+def search_message(message: str, knowledge: Knowledge) -> Candidates:
     """Each activity in the message gets candidates of its own."""
-    return _candidates(knowledge.search.activities(message, CANDIDATES), knowledge, say)
+    return _candidates(knowledge.search.activities(message, CANDIDATES), knowledge)
 
 
-def with_cautions(found: Candidates, context: Context) -> Candidates:
+def with_cautions(found: Candidates, turn: TurnInput) -> Candidates:
     """For showing to people: what the rules say about each activity's best candidate."""
     best = dict.fromkeys(group.candidates[0].entry for group in found.groups)
     codes = [GivenCode(entry.code, edition=entry.edition) for entry in best]
-    findings = cautions(codes, context.profile, context.knowledge, context.say)
-    return replace(found, findings=findings)
+    findings = cautions(codes, turn.profile, turn.knowledge)
+    return replace(found, findings=findings, profile=turn.profile if best else None)
 
 
-def deciding_question(entries: Sequence[Entry], knowledge: Knowledge, say: Language) -> str | None:
+def deciding_question(entries: Sequence[Entry], knowledge: Knowledge) -> Remark | None:
     """The one question that chooses among these codes, when their kinds of activity differ."""
     glossary = knowledge.catalogue.glossary
     kinds = {glossary[e.code].kind for e in entries if e.edition == 2025 and e.code in glossary}
     sells = kinds & {"wholesales", "retails"}
     if sells and kinds & {"makes", "grows", "extracts"}:
-        return say(
-            "Does the company produce the goods itself, or buy and resell them?",
-            "Apakah perusahaan memproduksi barangnya sendiri, atau membeli lalu menjualnya?",
-        )
+        return Remark("general.makes_or_sells")
     if len(sells) == 2:
-        return say(
-            "Does it sell to businesses (wholesale) or to consumers (retail)?",
-            "Apakah menjual kepada pelaku usaha (grosir) atau kepada konsumen (eceran)?",
-        )
+        return Remark("general.wholesale_or_retail")
     if sells and kinds & {"rents", "repairs"}:
-        return say(
-            "Does it sell the goods, or rent them out or repair them?",
-            "Apakah menjual barangnya, atau menyewakan atau memperbaikinya?",
-        )
+        return Remark("general.sells_or_serves")
     if "brokers" in kinds and len(kinds) > 1:
-        return say(
-            "Does it do this itself, or bring others together for a fee?",
-            "Apakah melakukannya sendiri, atau menjadi perantara dengan imbalan?",
-        )
+        return Remark("general.does_or_brokers")
     return None
 
 
-def _candidates(activities: Sequence[Activity], knowledge: Knowledge, say: Language) -> Candidates:
+def _candidates(activities: Sequence[Activity], knowledge: Knowledge) -> Candidates:
     def candidate(hit: Hit, query: str) -> Candidate:
         return Candidate(hit.entry, knowledge.search.evidence(hit.entry, query), hit.precedent)
 
@@ -145,14 +141,14 @@ def _candidates(activities: Sequence[Activity], knowledge: Knowledge, say: Langu
         [hit.entry for hit in a.hits[:3] if hit.score >= _RIVAL * a.hits[0].score]
         for a in activities
     )
-    questions = (deciding_question(entries, knowledge, say) for entries in rivals)
+    questions = (deciding_question(entries, knowledge) for entries in rivals)
     return Candidates(groups, next(filter(None, questions), None))
 
 
-async def _run(arguments: SearchArguments, context: Context) -> Candidates:
+async def _run(arguments: SearchArguments, turn: TurnInput) -> Candidates:
     # The query can become a heading, where a number from the model's memory must not appear.
     words = re.sub(r"\d[\d. -]{2,}\d", " ", unicodedata.normalize("NFKC", arguments.query)).strip()
-    return await asyncio.to_thread(search, words, arguments.edition, context.knowledge, context.say)
+    return await asyncio.to_thread(search, words, arguments.edition, turn.knowledge)
 
 
 SEARCH_CODES = Tool(

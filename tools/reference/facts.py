@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from tools.base.language import Language, UserError
+from tools.base.language import UserError
 from tools.kbli.company import Scale
 from tools.reading.places import provinces_in
 from tools.reference.dataset import Cells, Dataset, shipped_csv
@@ -50,11 +50,6 @@ class Sourced(_Row):
     basis: str
     as_of: date
     confidence: Literal["high", "medium"]
-
-    def cite(self, say: Language) -> str:
-        unsure = say(", secondary sources only", ", hanya sumber sekunder")
-        dated = say(f"as of {self.as_of}", f"per {self.as_of}")
-        return f"{self.basis} ({dated}{unsure if self.confidence == 'medium' else ''})"
 
 
 class Rule(Sourced):
@@ -125,10 +120,11 @@ class Facts:
         self.rules: dict[RuleName, Rule] = {r.name: r for r in self.tables["rules"].records}
         if missing := set(get_args(RuleName)) - set(self.rules):
             raise UserError(f"The rules table has no row for {', '.join(sorted(missing))}.")
-
-    @property
-    def risk_date(self) -> date:
-        return self.tables["risk_levels"].as_of
+        self.risk_source = Sourced(
+            basis=f"OSS; {self.rules['licences'].basis}",
+            as_of=self.tables["risk_levels"].as_of,
+            confidence="high",
+        )
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from tools.base.language import UserError
+from tools.base.remarks import Problem
 from tools.base.text import shorten
 from tools.kbli.catalogue import Catalogue, Edition, Entry
 from tools.reference.facts import Facts
@@ -35,18 +35,9 @@ class Knowledge:
             return entry
         code = shorten(code, 20)
         if not catalogue.official:
-            raise UserError(
-                f"{code} is not a five-digit KBLI 2025 code, and the official catalogue with "
-                "KBLI 2020 and the higher levels is not loaded.",
-                f"{code} bukan kode lima digit KBLI 2025, dan katalog resmi berisi KBLI 2020 "
-                "serta tingkat di atasnya belum dimuat.",
-            )
+            raise Problem("findings.not_loaded", code=code)
         if other := catalogue.find(code):
-            raise UserError(
-                f"{code} is not in KBLI {edition}, only in KBLI {other.edition}.",
-                f"{code} tidak ada di KBLI {edition}, hanya di KBLI {other.edition}.",
+            raise Problem(
+                "findings.other_edition", code=code, asked=edition or 2025, found=other.edition
             )
-        raise UserError(
-            f"{code} is not a code in KBLI 2025 or 2020.",
-            f"{code} bukan kode di KBLI 2025 maupun 2020.",
-        )
+        raise Problem("findings.unknown_code", code=code)

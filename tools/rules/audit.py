@@ -3,19 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from tools.base.language import Language
-from tools.base.text import listed
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.reading.profile_words import read_locations
 from tools.reference.knowledge import Knowledge
 from tools.rules.business import business_findings
-from tools.rules.combination import combination_findings
+from tools.rules.combination import Clash, combination_findings
 from tools.rules.conversion import conversion_findings, convert
 from tools.rules.editions import read_editions
-from tools.rules.findings import SEVERITIES, Finding, Line, Severity, codes_of
+from tools.rules.findings import SEVERITIES, Detail, Finding, Line, Severity, codes_of
 from tools.rules.investment import count_units, investment_finding
 from tools.rules.licensing import licensing_findings
 from tools.rules.restrictions import restriction_findings
@@ -25,6 +22,21 @@ _CAUTIONS = (
     *COMBINATIONS, "retired", "reused_number", "narrowed",
     "closed", "foreign_cap", "reserved_for_msme", "regional", "scale_unavailable",
 )  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Repeated(Detail):
+    times: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unread(Detail):
+    codes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TooWide(Detail):
+    entry: Entry
 
 
 @dataclass(frozen=True)
@@ -42,58 +54,36 @@ class Audit:
         ordered = sorted([*self.findings, *more], key=lambda f: SEVERITIES.index(f.severity))
         return replace(self, findings=tuple(ordered))
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "client": self.name,
-            "entries": [
-                {
-                    "code": line.code,
-                    "edition": line.entry and line.entry.edition,
-                    "title": line.entry and line.entry.title,
-                    "change": line.change,
-                    "successors": [heir.code for heir in line.successors],
-                }
-                for line in self.lines
-            ],
-            "findings": self.findings,
-            "investment_units": self.investment_units,
-        }
 
-
-def audit(
-    company: Company, knowledge: Knowledge, say: Language, should_have: Sequence[Entry] = ()
-) -> Audit:
+def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] = ()) -> Audit:
     facts, profile = knowledge.facts, _effective(company.profile)
     distinct: dict[object, GivenCode] = {}
     for given in company.codes:
         distinct.setdefault((given.code, given.edition), given)
-    read, findings = read_editions(list(distinct.values()), knowledge, say)
+    read, findings = read_editions(list(distinct.values()), knowledge)
     lines = convert(read, profile.business, knowledge)
 
-    findings += _duplicates(company.codes, say)
-    findings += _unusable(lines, knowledge, say)
-    findings += combination_findings(lines, facts, say)
+    findings += _duplicates(company.codes)
+    findings += _unusable(lines, knowledge)
+    findings += combination_findings(lines, facts)
     for line in lines:
-        findings += conversion_findings(line, knowledge, say)
-        findings += restriction_findings(line, profile, facts, say)
-        findings += licensing_findings(line, profile.scale, facts, say)
+        findings += conversion_findings(line, knowledge)
+        findings += restriction_findings(line, profile, facts)
+        findings += licensing_findings(line, profile.scale, facts)
     if profile.business:
-        findings += business_findings(lines, profile.business, should_have, knowledge, say)
+        findings += business_findings(lines, profile.business, should_have, knowledge)
     units = count_units(lines) if profile.foreign_owned else None
     if units:
-        findings.append(investment_finding(lines, facts, say))
+        findings.append(investment_finding(lines, facts))
     return Audit(company.name, profile, tuple(lines), (), units).with_findings(findings)
 
 
-def cautions(
-    codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge, say: Language
-) -> list[Finding]:
+def cautions(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) -> list[Finding]:
     """The findings worth showing beside codes that are offered or compared rather than held."""
-    findings = audit(Company(tuple(codes), profile), knowledge, say).findings
-    together = say("If held together", "Jika dimiliki bersama")
+    findings = audit(Company(tuple(codes), profile), knowledge).findings
     return [
-        replace(finding, severity="review", message=f"{together}: {finding.message}")
-        if finding.kind in COMBINATIONS
+        replace(finding, severity="review", detail=replace(finding.detail, held=False))
+        if isinstance(finding.detail, Clash)
         else finding
         for finding in findings
         if finding.kind in _CAUTIONS
@@ -111,46 +101,20 @@ def _effective(profile: Profile) -> Profile:
     )
 
 
-def _duplicates(codes: Sequence[GivenCode], say: Language) -> Iterator[Finding]:
+def _duplicates(codes: Sequence[GivenCode]) -> Iterator[Finding]:
     for (code, _), times in Counter((given.code, given.edition) for given in codes).items():
         if times > 1:
-            message = say(f"{code} is listed {times} times.", f"{code} tercantum {times} kali.")
-            action, basis = say("List it once.", "Cantumkan sekali."), say("the list", "daftar ini")
-            yield Finding("duplicate", "note", (code,), message, action, basis)
+            yield Finding("duplicate", "note", (code,), Repeated(times))
 
 
-def _unusable(lines: Sequence[Line], knowledge: Knowledge, say: Language) -> Iterator[Finding]:
-    catalogue, basis = knowledge.catalogue, knowledge.facts.rules["editions"].cite(say)
-    if not catalogue.official:
-        message = say(
-            "The official catalogue is not loaded, so editions and the "
-            "2020 conversion were not checked.",
-            "Katalog resmi belum dimuat, jadi edisi dan konversi 2020 tidak diperiksa.",
-        )
-        if unread := listed(line.code for line in lines if line.entry is None):
-            message += say(
-                f" No rule was run on {unread}.", f" Tidak ada aturan yang diuji pada {unread}."
-            )
-        action = say(
-            "An operator can run kbli-bot doctor.", "Operator dapat menjalankan kbli-bot doctor."
-        )
-        yield Finding("not_checked", "review", codes_of(lines), message, action, basis)
+def _unusable(lines: Sequence[Line], knowledge: Knowledge) -> Iterator[Finding]:
+    sources = (knowledge.facts.rules["editions"],)
+    if not knowledge.catalogue.official:
+        unread = Unread(codes_of(line for line in lines if line.entry is None))
+        yield Finding("not_checked", "review", codes_of(lines), unread, sources)
         return
     for line in lines:
-        code = line.code
         if line.entry is None:
-            message = say(
-                f"{code} is not a code in KBLI 2025 or 2020.",
-                f"{code} bukan kode di KBLI 2025 maupun 2020.",
-            )
-            action = say("Check for a typing error.", "Periksa salah ketik.")
-            yield Finding("unknown_code", "blocks", (code,), message, action, basis)
+            yield Finding("unknown_code", "blocks", (line.code,), sources=sources)
         elif not line.entry.is_leaf:
-            message = say(
-                f"{code} ({line.entry.title}) is a higher level; a deed "
-                "and an NIB need five digits.",
-                f"{code} ({line.entry.title}) adalah tingkat atas; akta dan NIB perlu lima digit.",
-            )
-            below = listed(child.code for child in catalogue.children(line.entry))
-            action = say(f"Choose from under it: {below}.", f"Pilih dari bawahnya: {below}.")
-            yield Finding("not_five_digits", "blocks", (code,), message, action, basis)
+            yield Finding("not_five_digits", "blocks", (line.code,), TooWide(line.entry), sources)

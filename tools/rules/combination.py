@@ -1,24 +1,33 @@
 """Codes that one company may not hold together, judged on what the list becomes in 2025."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from tools.base.language import Language
-from tools.base.text import listed
 from tools.kbli.catalogue import Entry
 from tools.reference.facts import Facts, Restriction
-from tools.rules.findings import Finding, Line, codes_of
+from tools.rules.findings import Detail, Finding, Line, Severity, Subject, codes_of
 
 _TRADE_INTERMEDIARIES = ("4610", "4790")
 
 
-def combination_findings(lines: Sequence[Line], facts: Facts, say: Language) -> Iterator[Finding]:
-    yield from _wholesale_with_retail(lines, facts, say)
+@dataclass(frozen=True, slots=True)
+class Clash(Detail):
+    first: tuple[Subject, ...]
+    others: tuple[str, ...]
+    certain: bool = True
+    """False when it depends on the heir chosen, or one side only brokers."""
+    held: bool = True
+    """False when the codes are only offered or compared."""
+
+
+def combination_findings(lines: Sequence[Line], facts: Facts) -> Iterator[Finding]:
+    yield from _wholesale_with_retail(lines, facts)
     for line in lines:
         for option in line.options:
             rule = _purpose_rule(option, facts)
             if rule and (others := [other for other in lines if _differs(other, line, option)]):
-                yield _purpose_finding(line, option, others, rule, say)
+                yield _purpose_finding(line, option, others, rule)
 
 
 def split_into_entities(entries: Sequence[Entry], facts: Facts) -> list[list[Entry]]:
@@ -32,42 +41,18 @@ def split_into_entities(entries: Sequence[Entry], facts: Facts) -> list[list[Ent
     return [group for group in groups if group]
 
 
-def _wholesale_with_retail(lines: Sequence[Line], facts: Facts, say: Language) -> Iterator[Finding]:
+def _wholesale_with_retail(lines: Sequence[Line], facts: Facts) -> Iterator[Finding]:
     wholesale, retail = (_in_division(lines, division) for division in ("46", "47"))
     if not (wholesale and retail) or len({line.code for line in wholesale + retail}) < 2:
         return
     rule = facts.rules["wholesale_retail"]
     certain = _surely_trades(wholesale, "46") and _surely_trades(retail, "47")
-    sides = [listed(codes_of(side)) for side in (wholesale, retail)]
-    if certain:
-        message = say(
-            "Wholesale ({}) and retail ({}) in one company is refused in practice.",
-            "Perdagangan besar ({}) dan eceran ({}) dalam satu perusahaan ditolak dalam praktik.",
-        )
-        action = say(
-            "Use two entities, or drop one side.", "Pakai dua badan usaha, atau lepas salah satu."
-        )
-    else:
-        message = say(
-            "Wholesale ({}) may not be combined with retail ({}). Here one side is a trade "
-            "intermediary or depends on the 2025 code chosen.",
-            "Perdagangan besar ({}) tidak boleh digabung dengan eceran ({}). Di sini salah satunya "
-            "perantara dagang atau bergantung pada kode 2025 yang dipilih.",
-        )
-        action = say(
-            "Check before filing; two entities is the usual fix.",
-            "Periksa sebelum mendaftar; biasanya dipakai dua badan usaha.",
-        )
-    unknown = say(
-        "whether PP 3/2026 changed it is not known", "belum diketahui apakah PP 3/2026 mengubahnya"
-    )
     yield Finding(
         "wholesale_retail",
         "blocks" if certain and rule.confidence == "high" else "review",
         codes_of(wholesale + retail),
-        message.format(*sides),
-        action,
-        f"{rule.cite(say)}; {unknown}",
+        Clash(tuple(Subject(c, (c,)) for c in codes_of(wholesale)), codes_of(retail), certain),
+        (rule,),
     )
 
 
@@ -96,27 +81,10 @@ def _differs(other: Line, line: Line, option: Entry) -> bool:
 
 
 def _purpose_finding(
-    line: Line, option: Entry, others: Sequence[Line], rule: Restriction, say: Language
+    line: Line, option: Entry, others: Sequence[Line], rule: Restriction
 ) -> Finding:
-    name, rest = line.name_as([option.code], say), listed(codes_of(others))
-    codes = codes_of([line, *others[:20]])
-    if rule.rule == "limited_purpose":
-        message = say(
-            f"{name} is a limited-purpose code, and the list also has {rest}.",
-            f"{name} adalah kode bertujuan terbatas, dan daftar ini juga memuat {rest}.",
-        )
-        action = say(
-            "Check that these lines are allowed beside it.",
-            "Periksa apakah kegiatan itu boleh menyertainya.",
-        )
-        return Finding("limited_purpose", "review", codes, message, action, rule.cite(say))
-    message = say(
-        f"{name} is a single-purpose code: its company may run no other line, such as {rest}.",
-        f"{name} adalah kode tujuan tunggal: perusahaannya tidak boleh menjalankan usaha lain, "
-        f"seperti {rest}.",
-    )
-    action = say("Give it a company of its own.", "Tempatkan di perusahaan tersendiri.")
-    certain = rule.confidence == "high" and len(line.options) == 1
-    return Finding(
-        "single_purpose", "blocks" if certain else "review", codes, message, action, rule.cite(say)
-    )
+    certain = len(line.options) == 1
+    blocks = certain and rule.confidence == "high" and rule.rule == "single_purpose"
+    severity: Severity = "blocks" if blocks else "review"
+    clash = Clash((line.subject([option.code]),), codes_of(others), certain)
+    return Finding(rule.rule, severity, codes_of([line, *others[:20]]), clash, (rule,))

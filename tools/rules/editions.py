@@ -1,22 +1,35 @@
 """Decides which edition each given code is in, and says on what evidence."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from rapidfuzz import fuzz, utils
 
-from tools.base.language import Language
-from tools.base.text import listed, shorten
 from tools.kbli.catalogue import Edition, Entry
 from tools.kbli.company import GivenCode
 from tools.reference.knowledge import Knowledge
-from tools.rules.findings import Finding, Line, titled
+from tools.rules.findings import Detail, Finding, Line, Severity
 
 _SAME_TITLE = 85
 _TITLE_MARGIN = 12
 
 
+@dataclass(frozen=True, slots=True)
+class Contradiction(Detail):
+    given: GivenCode
+    entry: Entry
+    by_title: Edition | None
+
+
+@dataclass(frozen=True, slots=True)
+class Inference(Detail):
+    edition: Edition | None
+    """None when the list mixes editions."""
+    clues: tuple[tuple[str, Edition], ...]
+
+
 def read_editions(
-    codes: Sequence[GivenCode], knowledge: Knowledge, say: Language
+    codes: Sequence[GivenCode], knowledge: Knowledge
 ) -> tuple[list[Line], list[Finding]]:
     catalogue = knowledge.catalogue
     if not catalogue.official:
@@ -36,11 +49,11 @@ def read_editions(
         entry = catalogue.find(given.code, edition)
         readings.append(Line(given, entry, assumed=edition is None))
         if entry and given.edition:
-            findings += _contradictions(given, entry, by_title.get(given), knowledge, say)
+            findings += _contradictions(given, entry, by_title.get(given), knowledge)
     # A list whose every number exists in one edition only leaves nothing to infer.
     open_codes = [r for r in readings if r.entry and not r.given.edition and not by_number[r.given]]
     if open_codes and clues:
-        findings.append(_inference(open_codes, clues, inferred, knowledge, say))
+        findings.append(_inference(open_codes, clues, inferred, knowledge))
     return readings, findings
 
 
@@ -71,26 +84,15 @@ def _title_edition(given: GivenCode, knowledge: Knowledge) -> Edition | None:
 
 
 def _contradictions(
-    given: GivenCode, entry: Entry, by_title: Edition | None, knowledge: Knowledge, say: Language
+    given: GivenCode, entry: Entry, by_title: Edition | None, knowledge: Knowledge
 ) -> Iterator[Finding]:
     code, stated = given.code, given.edition
-    basis = knowledge.facts.rules["editions"].cite(say)
-    ask = say("Check which edition the list is in.", "Pastikan edisi daftar ini.")
+    contradiction = Contradiction(given, entry, by_title)
+    sources = (knowledge.facts.rules["editions"],)
     if stated == 2020 and entry.edition == 2025:
-        message = say(
-            f"{code} was given as KBLI 2020 but exists only in 2025, so it is read as 2025.",
-            f"{code} disebut KBLI 2020 tetapi hanya ada di 2025, jadi dibaca sebagai 2025.",
-        )
-        yield Finding("wrong_edition", "review", (code,), message, ask, basis)
+        yield Finding("wrong_edition", "review", (code,), contradiction, sources)
     elif by_title and by_title != stated and knowledge.catalogue.is_reused(code):
-        title = shorten(given.title, 80)
-        message = say(
-            f"“{title}” is what {code} means in KBLI {by_title}. "
-            f"In KBLI {stated}, the stated edition, it is {entry.title}.",
-            f"“{title}” adalah arti {code} di KBLI {by_title}. "
-            f"Di KBLI {stated}, edisi yang disebut, artinya {entry.title}.",
-        )
-        yield Finding("title_mismatch", "review", (code,), message, ask, basis)
+        yield Finding("title_mismatch", "review", (code,), contradiction, sources)
 
 
 def _inference(
@@ -98,27 +100,10 @@ def _inference(
     clues: dict[str, Edition],
     inferred: Edition | None,
     knowledge: Knowledge,
-    say: Language,
 ) -> Finding:
     codes = tuple(reading.given.code for reading in open_codes)
-    action = say("State the edition if this is wrong.", "Sebutkan edisinya jika ini keliru.")
-    basis = knowledge.facts.rules["editions"].cite(say)
-    if inferred is None:
-        old, new = (listed(c for c in clues if clues[c] == e) for e in (2020, 2025))
-        message = say(
-            f"The list mixes editions: {old} from KBLI 2020 and {new} from 2025. "
-            "Any other code is read as 2025.",
-            f"Daftar ini mencampur edisi: {old} dari KBLI 2020 dan {new} dari 2025. "
-            "Kode lainnya dibaca sebagai 2025.",
-        )
-        return Finding("edition_inferred", "review", codes, message, action, basis)
-    message = say(
-        f"Edition inferred: KBLI {inferred}, from the number or title of {listed(clues, 4)}.",
-        f"Edisi disimpulkan: KBLI {inferred}, dari nomor atau judul {listed(clues, 4)}.",
+    severity: Severity = "note" if inferred else "review"
+    inference = Inference(inferred, tuple(clues.items()))
+    return Finding(
+        "edition_inferred", severity, codes, inference, (knowledge.facts.rules["editions"],)
     )
-    catalogue = knowledge.catalogue
-    reused = [catalogue.get(code, 2020) for code in codes if catalogue.is_reused(code)]
-    if inferred == 2025 and reused:
-        meanings = listed(titled(entry) for entry in reused if entry)
-        message += say(f" In 2020 it would be: {meanings}.", f" Di 2020 artinya: {meanings}.")
-    return Finding("edition_inferred", "note", codes, message, action, basis)

@@ -1,13 +1,13 @@
 """What an audit reports: a line for each given code, and findings about them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from tools.base.language import Language
-from tools.base.text import listed
+from tools.base.remarks import Remark
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import GivenCode
+from tools.reference.facts import Sourced
 
 Severity = Literal["blocks", "review", "note"]
 SEVERITIES: tuple[Severity, ...] = ("blocks", "review", "note")
@@ -27,13 +27,34 @@ Change = Literal["unchanged", "renumbered", "merged", "split", "reused"]
 
 
 @dataclass(frozen=True, slots=True)
+class Detail:
+    """A finding's parameters. Each rule defines its own, beside the code that finds them."""
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     kind: Kind
     severity: Severity
     codes: tuple[str, ...]
-    message: str
-    action: str = ""
-    basis: str = ""
+    detail: Detail = Detail()
+    sources: tuple[Sourced, ...] = field(default=(), compare=False)
+    """Not compared: the same rule under a later date is the same finding."""
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A code as it was given, and those of its 2025 codes that a finding is about."""
+
+    code: str
+    heirs: tuple[str, ...]
+    undecided: bool = False
+    """The code was split, and may become another heir instead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unclear(Detail):
+    remark: Remark
+    file_name: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,23 +90,12 @@ class Line:
         """The 2025 code, when no person has to choose it."""
         return self.options[0] if len(self.options) == len(self.true_options) == 1 else None
 
-    def name_as(self, heirs: Iterable[str], say: Language) -> str:
-        """How a finding about some of the options names this line."""
-        codes = listed(dict.fromkeys(heirs))
-        if len(self.options) > 1:
-            return f"{self.code} ({say('if it becomes', 'jika menjadi')} {codes})"
-        return self.code if codes == self.code else f"{self.code} (→ {codes})"
+    def subject(self, heirs: Iterable[str]) -> Subject:
+        return Subject(self.code, tuple(dict.fromkeys(heirs)), len(self.options) > 1)
 
 
-def change_name(change: Change, say: Language) -> str:
-    indonesian = {
-        "unchanged": "tetap",
-        "renumbered": "ganti nomor",
-        "merged": "digabung",
-        "split": "dipecah",
-        "reused": "nomor dipakai ulang",
-    }
-    return say(change, indonesian[change])
+def unclear_input(remark: Remark, codes: Iterable[str], file_name: str) -> Finding:
+    return Finding("unclear_input", "review", tuple(codes), Unclear(remark, file_name))
 
 
 def codes_of(lines: Iterable[Line]) -> tuple[str, ...]:

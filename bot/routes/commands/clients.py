@@ -1,147 +1,91 @@
-"""The commands about clients. Each returns None if the message says more than the command."""
+"""The commands and buttons that change a client."""
 
-import asyncio
-from typing import Literal
+from functools import partial
 
-from bot.base.reply import Rendered
-from bot.routes import jobs
-from bot.routes.commands.lists import read_list
-from bot.routes.commands.names import may_be_name, says_more
-from bot.routes.scene import Scene
-from bot.views import deed, exports
-from bot.views.blocks import bold, section
-from db import clients, proposals
-from tools.base.language import UserError
-from tools.clients import lookup
-from tools.clients.changes import Change, CodeChange
-from tools.clients.plans import plan_change
+from bot.base.actions.clients import SaveList
+from bot.base.memory import Memory
+from bot.routes.asked import Asked
+from bot.routes.buttons import on_click
+from bot.routes.commands.grammar import Command
+from bot.routes.commands.names import is_name, may_be_client
+from db import threads
+from tools.base.remarks import Problem
+from tools.clients.changes import Action, Change, CodeChange
+from tools.clients.plans import for_client, plan_change
 from tools.clients.records import holding_key
-from tools.kbli.company import Company
-from tools.menu.audit_codes import audit_company
-from tools.menu.find_clients import client_card, client_history, clients_holding, clients_on
 from tools.menu.propose_change import propose
-from tools.menu.tool import ProfileArguments, Result
-from tools.reading.codes import EDITIONS
+from tools.menu.tool import Result
+from tools.menu.turn_input import TurnInput
+from tools.reading.lists import read_list
 
-WholeAction = Literal["undo", "archive", "restore"]
+_THE_LIST_ABOVE = ("this", "these", "it", "them", "ini", "itu")
 
 
-async def save(scene: Scene, codes: str | None, name: str) -> Result | None:
-    if says_more(name, scene) and not await lookup.by_name(scene.app.db, name):
-        return None
+async def preview(change: Change, turn: TurnInput) -> Result:
+    return await propose(await plan_change(change, turn.db, turn.knowledge), turn)
+
+
+async def _save(turn: Asked, codes: str | None, name: str) -> Result | None:
     if company := read_list(codes or ""):
         add = [CodeChange(code=given.code, edition=given.edition) for given in company.codes]
-        return await _preview(Change.with_profile(company.profile, client=name, add=add), scene)
-    if codes and codes.lower() not in ("this", "these", "it", "them", "ini", "itu"):
+        return await preview(Change.with_profile(company.profile, client=name, add=add), turn)
+    if codes and codes.lower() not in _THE_LIST_ABOVE:
         return None
-    if shown := next((p.memory.saveable for p in reversed(scene.past) if p.memory.saveable), None):
-        return await _preview(await saving(shown, name, scene), scene)
+    earlier = await threads.past_turn(turn.db, turn.channel, turn.state.list_turn or 0)
+    if earlier and (shown := Memory.model_validate(earlier.memory).saveable):
+        return await preview(await for_client(shown, name, turn.db), turn)
     if codes:
         return None
-    raise UserError(
-        "Say which codes, as in “save 62199, 46511 for PT Contoh”.",
-        "Sebutkan kodenya, misalnya “simpan 62199, 46511 untuk PT Contoh”.",
-    )
+    raise Problem("clients.which_codes")
 
 
-async def saving(change: Change, name: str, scene: Scene) -> Change:
-    """A shown list, for this client. What the client's profile already says is kept."""
-    saved = await lookup.by_name(scene.app.db, name)
-    known = (
-        saved.client.model_dump(include=set(ProfileArguments.model_fields), exclude_none=True)
-        if saved
-        else {}
-    )
-    return change.model_copy(update={"client": name} | dict.fromkeys(known))
+@on_click.register
+async def _on_save(action: SaveList, turn: Asked) -> Result:
+    # After a restore from backup, the number can be another turn's.
+    earlier = await threads.past_turn(turn.db, turn.channel, action.turn_id)
+    is_ours = earlier and earlier.thread == turn.thread
+    if not (earlier and is_ours and (shown := Memory.model_validate(earlier.memory).saveable)):
+        raise Problem("clients.list_gone")
+    if not action.typed:
+        raise Problem("clients.which_client")
+    return await preview(await for_client(shown, action.typed, turn.db), turn)
 
 
-async def remove(scene: Scene, codes: str, name: str) -> Result | None:
+async def _remove(turn: Asked, codes: str, name: str) -> Result | None:
     company = read_list(codes)
-    if company is None or not await may_be_name(name, scene):
+    if company is None or not await may_be_client(name, turn):
         return None
     keys = [holding_key(c.code, c.edition) if c.edition else c.code for c in company.codes]
-    return await _preview(Change(client=name, remove=keys), scene)
+    return await preview(Change(client=name, remove=keys), turn)
 
 
-async def migrate(scene: Scene, name: str, codes: str | None) -> Result | None:
-    chosen = read_list(codes) if codes else Company(())
-    if chosen is None:
+async def _act(turn: Asked, name: str, action: Action) -> Result | None:
+    if not await may_be_client(name, turn):
         return None
-    add = [CodeChange(code=given.code, edition=2025) for given in chosen.codes]
-    return await _preview(Change(client=name, action="migrate", add=add), scene)
+    return await preview(Change(client=name, action=action), turn)
 
 
-async def act(scene: Scene, name: str, action: WholeAction) -> Result | None:
-    if not await may_be_name(name, scene):
+async def _rename(turn: Asked, name: str, new_name: str) -> Result | None:
+    if not await is_name(new_name, turn):
         return None
-    return await _preview(Change(client=name, action=action), scene)
+    return await preview(Change(client=name, new_name=new_name), turn)
 
 
-async def rename(scene: Scene, name: str, new_name: str) -> Result | None:
-    if says_more(new_name, scene):
-        return None
-    return await _preview(Change(client=name, new_name=new_name), scene)
-
-
-async def card(scene: Scene, name: str) -> Result | None:
-    return await client_card(name, scene.context) if await may_be_name(name, scene) else None
-
-
-async def history(scene: Scene, name: str) -> Result:
-    return await client_history(name, scene.context)
-
-
-async def export(scene: Scene, name: str) -> Result:
-    say, found = scene.context.say, await client_card(name, scene.context)
-    client = found.saved.client
-    book = await asyncio.to_thread(exports.clients, [client], [found.audit], say)
-    line = say("codes and findings, attached.", "kode dan temuan, terlampir.")
-    return Rendered(section(f"{bold(client.name)}: {line}"), [book], {"exported": client.name})
-
-
-async def report(scene: Scene) -> Result:
-    scene.surface.show_working()
-    records = [row.record for row in await clients.everyone(scene.app.db)]
-    context = scene.context
-    return await scene.run_in_process(
-        jobs.portfolio_report, records, context.knowledge, context.say
-    )
-
-
-async def pasal3(scene: Scene, subject: str) -> Result:
-    context = scene.context
-    company = read_list(subject) or (await lookup.require(context.db, subject)).client.as_company()
-    audit = (await audit_company(company, context)).audit
-    draft = await asyncio.to_thread(deed.pasal_3, audit, context.knowledge)
-    line = context.say(
-        "Draft Pasal 3 attached, in KBLI 2025's official words, for the notary to check.",
-        "Rancangan Pasal 3 terlampir, dengan uraian resmi KBLI 2025, untuk diperiksa notaris.",
-    )
-    serious = [finding for finding in audit.findings if finding.severity != "note"]
-    return Rendered(
-        section(line) + scene.page.findings(serious[:10]), [draft], {"drafted": "Pasal 3"}
-    )
-
-
-async def holders(scene: Scene, codes: str) -> Result | None:
-    company = read_list(codes)
-    if company is None or len(company.codes) != 1:
-        return None
-    return await clients_holding(company.codes[0].code, company.codes[0].edition, scene.context)
-
-
-async def on_edition(scene: Scene, year: str = "") -> Result:
-    return await clients_on(EDITIONS.get(year), scene.context)
-
-
-async def typed_decision(scene: Scene) -> None:
-    pending = [proposal for past in scene.past[-3:] for proposal in past.memory.proposals]
-    if pending and "open" in (await proposals.states(scene.app.db, pending)).values():
-        raise UserError(
-            "Typing decides nothing. Press Confirm or Cancel on the preview.",
-            "Mengetik tidak memutuskan apa pun. Tekan Konfirmasi atau Batal pada pratinjau.",
-        )
-
-
-async def _preview(change: Change, scene: Scene) -> Result:
-    return await propose(await plan_change(change, scene.context), scene.context)
+# fmt: off
+COMMANDS = (
+    Command("write", _save,
+            r"(?:save|add)(?:\s{CODES})?\sfor {NAME}",
+            r"(?:simpan|tambah(?:kan)?)(?:\s{CODES})?\suntuk {NAME}"),
+    # Codes are also added to deeds, licences and lists, so here any name will not do.
+    Command("write", _save,
+            r"(?:save|add)(?:\s{CODES})?\sto {CLIENT}",
+            r"(?:simpan|tambah(?:kan)?)(?:\s{CODES})?\ske {CLIENT}"),
+    Command("write", _remove, "remove {CODES} from {NAME}", "hapus {CODES} dari {NAME}"),
+    Command("write", partial(_act, action="undo"), "undo {NAME}", "batalkan {NAME}"),
+    Command("write", partial(_act, action="archive"), "archive {CLIENT}", "arsipkan {CLIENT}"),
+    Command("write", partial(_act, action="restore"), "restore {CLIENT}", "pulihkan {CLIENT}"),
+    Command("write", _rename,
+            "rename {CLIENT} to (?P<new_name>.+?)",
+            "ganti nama {CLIENT} menjadi (?P<new_name>.+?)"),
+)
+# fmt: on

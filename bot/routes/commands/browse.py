@@ -1,0 +1,5 @@
+"""The commands that filter the catalogue."""
+
+from bot.routes.commands.grammar import Command
+
+COMMANDS: tuple[Command, ...] = ()

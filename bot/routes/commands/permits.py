@@ -1,0 +1,5 @@
+"""The commands about a code's permits."""
+
+from bot.routes.commands.grammar import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,85 @@
+"""Builds a turn's frozen input from its request and its thread."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from functools import cache
+
+from pydantic import ValidationError
+
+from bot.base.memory import KnownCompany, Memory, ThreadState
+from bot.base.request import MAX_MESSAGE, Request, Surface
+from bot.routes.asked import Asked, Past
+from bot.turn.app import App
+from db import threads
+from db.turns import Turn
+from tools.menu.turn_input import Given
+from tools.reading.codes import find_codes, typed_codes
+from tools.reading.markup import without_markup
+from tools.search.engine import Search
+
+_TURNS_REMEMBERED = 20
+# People do not thread their direct messages, so recent ones count as one conversation.
+_DIRECT_CONVERSATION = timedelta(minutes=30)
+
+
+async def load(app: App, turn: Turn, surface: Surface) -> Asked:
+    request = Request.model_validate(turn.request)
+    knowledge = await app.library.current()
+    message = without_markup(request.text[: MAX_MESSAGE + 1]).strip()
+    past, same_thread = await _past(app, turn, request)
+    state = past[-1].memory.state if past else ThreadState()
+    if not same_thread and not _answers_our_question(state, message, knowledge.search):
+        # A new direct message may well be about another company.
+        state = state.model_copy(update={"company": KnownCompany(), "asked_back": False})
+
+    async def read_thread() -> Sequence[Request] | None:
+        # Messages of turns too old to be remembered must not come back as overheard.
+        forgotten = past[0].request.ts if len(past) == _TURNS_REMEMBERED else ""
+        since = max(state.heard_up_to, forgotten)
+        said = await surface.earlier_messages(since) if request.mid_thread else []
+        to_us = {earlier.request.ts for earlier in past}
+        return said and [each for each in said if each.ts not in to_us]
+
+    return Asked(
+        db=app.db,
+        knowledge=knowledge,
+        id=turn.id,
+        user_id=turn.user_id,
+        channel=turn.channel,
+        thread=turn.thread,
+        language=knowledge.search.language(message) or state.language or app.settings.kbli_language,
+        proposal_lifetime=timedelta(hours=app.settings.kbli_proposal_hours),
+        message=message,
+        profile=state.company.profile,
+        typed={given.code: given for p in past for given in p.memory.typed} | typed_codes(message),
+        given=Given({code for earlier in past for code in earlier.memory.returned}),
+        request=request,
+        state=state,
+        past=past,
+        settings=app.settings,
+        surface=surface,
+        processes=app.processes,
+        overhear=cache(lambda: asyncio.ensure_future(read_thread())),
+    )
+
+
+async def _past(app: App, turn: Turn, request: Request) -> tuple[list[Past], bool]:
+    """The earlier turns, and whether the last of them is of this very thread."""
+    wanted = [turn.thread]
+    if request.direct and request.ts == turn.thread:
+        wanted = await threads.latest(app.db, turn.channel, _DIRECT_CONVERSATION, limit=4)
+    rows = await threads.history(app.db, turn.channel, wanted, _TURNS_REMEMBERED)
+    past = []
+    for row in rows:
+        # One turn that another version stored must not stop the thread.
+        with suppress(ValidationError):
+            past.append(
+                Past(Request.model_validate(row.request), Memory.model_validate(row.memory))
+            )
+    return past, not rows or rows[-1].thread == turn.thread
+
+
+def _answers_our_question(state: ThreadState, message: str, search: Search) -> bool:
+    return state.asked_back and not (search.names_a_trade(message) or find_codes(message))
