@@ -1,6 +1,7 @@
 """`kbli-bot doctor`: checks each part of the set-up, and says how to fix it."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from datetime import date
@@ -8,6 +9,7 @@ from typing import Literal
 
 from bot.agent.model import ModelError, Prompt, Said
 from bot.agent.prices import PRICES
+from bot.base.logs import configure_logs
 from bot.base.settings import Settings, load_settings
 from bot.slack.api import check_socket, open_slack
 from bot.slack.manifest import OPTIONAL_SCOPES, SCOPES
@@ -29,6 +31,7 @@ class Check:
 
 
 async def doctor() -> None:
+    configure_logs(logging.ERROR)  # Each failure gets a line of its own below.
     settings, failed = load_settings(), []
     for checks in (_slack(settings), _app(settings)):
         async for check in checks:

@@ -3,7 +3,7 @@
 import logging
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from bot.base.logs import configure_logs
@@ -20,7 +20,8 @@ async def session(*, with_model: bool = False, with_catalogue: bool = True) -> A
     configure_logs(logging.WARNING)
     async with open_app(load_settings(), with_model=with_model) as app:
         try:
-            await erase_old(app)
+            with suppress(*UNAVAILABLE):  # A read-only database can still be read.
+                await erase_old(app)
             if with_catalogue:
                 await _try_catalogue(app)
             yield app

@@ -3,11 +3,11 @@ must be safe to run twice at once. One that fails is logged and tried again soon
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from datetime import timedelta
 
 from bot.slack.api import Slack
 from bot.turn.app import App
-from db import spend, turns
+from bot.turn.retention import erase_old
+from db import spend
 
 _MINUTE, _HOUR = 60, 3_600
 
@@ -21,9 +21,8 @@ class Chore:
 
 def chores(app: App, slack: Slack) -> list[Chore]:
     settings = app.settings
-    retention = timedelta(days=settings.kbli_retention_days)
     return [
         Chore("catalogue", _HOUR, lambda: app.library.ensure_catalogue(settings.kbli_source)),
-        Chore("retention", _HOUR, lambda: turns.erase_older_than(app.db, retention)),
+        Chore("retention", _HOUR, lambda: erase_old(app)),
         Chore("abandoned spend", _MINUTE, lambda: spend.settle_abandoned(app.db)),
     ]

@@ -15,7 +15,7 @@ class Metrics:
         self._turns = Counter("kbli_turns", "Turns", ["route", "kind", "ending"], registry=registry)
         self._seconds = Histogram(
             "kbli_turn_seconds",
-            "From claim to stored reply",
+            "From claim to delivery",
             ["route"],
             buckets=_SECONDS,
             registry=registry,

@@ -19,11 +19,14 @@ async def test_sigterm_drains(slack, model, database_url):
     assert replica.problems == []
 
 
-async def test_a_killed_replicas_turn_is_picked_up_by_another(slack, model, database_url, start):
+async def test_a_killed_replicas_turn_is_picked_up_by_another(
+    slack, model, database_url, start, sql
+):
     model.script(hang(), calls(ANSWER))
     async with Replica(environment(slack, model, database_url=database_url)):
         sent = await slack.mention("laptop shop")
         await model.until(lambda: model.requests)
+    sql("UPDATE turns SET available_at = now()")  # The chaos run waits for real leases.
     await start()
     assert "Still here." in (await slack.reply_to(sent, timeout=30)).content
 
