@@ -22,7 +22,7 @@ demo: install
 	done
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 check: install
 	$(BIN)/ruff format --check .
@@ -35,8 +35,10 @@ format: install
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-# Pins the newest versions that pyproject.toml allows.
+# Pins the newest versions that pyproject.toml allows. Those that depend on Python's are kept.
 pins:
 	$(PYTHON) -m venv --clear build/pins
 	build/pins/bin/python -m pip install --quiet '.[dev]'
-	build/pins/bin/python -m pip freeze --exclude kbli-bot > constraints.txt
+	grep python_version constraints.txt > build/pins/kept.txt
+	build/pins/bin/python -m pip freeze --exclude kbli-bot --exclude numpy --exclude scipy \
+		| sort -f - build/pins/kept.txt > constraints.txt

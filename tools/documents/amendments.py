@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 from tools.documents.notarial import is_article
-from tools.reading.codes import verbose_pattern
+from tools.reading.spans import verbose_pattern
 
 Fate = Literal["held", "unsure", "replaced", "deleted"]
+_FARTHEST = 3_000
+"""From a verb to its first code."""
 
 # The text is sought with "\r" between lines, "§" for an article's heading, and "#" for a code.
 # Titles and descriptions use the same verbs, so most count only beside one of these objects.
@@ -83,8 +85,8 @@ def fates(texts: list[str], codes: list[list[str]]) -> list[dict[str, Fate]]:
     places = [found.start() for found in re.finditer("#", text)]
     verdicts: list[Fate] = ["held"] * len(places)
     for start, end, fate in _passages(text):
-        for n in range(bisect_left(places, start), bisect_left(places, end)):
-            verdicts[n] = fate
+        first, last = bisect_left(places, start), bisect_left(places, end)
+        verdicts[first:last] = [fate] * (last - first)
 
     result: list[dict[str, Fate]] = [{} for _ in texts]
     deleted = set()
@@ -114,8 +116,8 @@ def _passages(text: str) -> Iterator[tuple[int, int, Fate]]:
 
 
 def _old_wording(text: str, cue: re.Match[str]) -> Iterator[tuple[int, int, Fate]]:
-    start, first = cue.end(), text.find("#", cue.end())
-    lead = text[start:first]
+    start, first = cue.end(), text.find("#", cue.end(), cue.end() + _FARTHEST)
+    lead = text[start : max(start, first)]
     if first < 0 or re.search(r"(?i)\bmenjadi\b", lead) or _NOW.search(lead):
         return  # Something else changes, such as the name or the seat.
     opens_a_list = re.match(r"[^.;]{0,80}:|\W*\r", lead)
@@ -134,8 +136,8 @@ def _old_wording(text: str, cue: re.Match[str]) -> Iterator[tuple[int, int, Fate
 
 
 def _deletion(text: str, start: int) -> Iterator[tuple[int, int, Fate]]:
-    first = text.find("#", start)
-    lead = text[start:first]
+    first = text.find("#", start, start + _FARTHEST)
+    lead = text[start : max(start, first)]
     if first < 0 or _FULL_STOP.search(lead) or _TURN.search(re.sub(":", "", lead)):
         return
     turn = _next(_TURN, text, first)
@@ -155,5 +157,11 @@ def _clause_start(text: str, position: int) -> int:
 
 
 def _next(pattern: re.Pattern[str], text: str, start: int) -> int:
-    found = pattern.search(text, start)
-    return found.start() if found else len(text)
+    starts = _starts(pattern, text)
+    return starts[bisect_left(starts, start)]
+
+
+@lru_cache(maxsize=8)
+def _starts(pattern: re.Pattern[str], text: str) -> list[int]:
+    """Found once, as a search from each clause to the end of the text would be quadratic."""
+    return [*(found.start() for found in pattern.finditer(text)), len(text)]

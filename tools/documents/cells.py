@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 from tools.base.remarks import Remark
 from tools.base.text import shorten
+from tools.documents.titles import Titles
 from tools.kbli.catalogue import Catalogue
 from tools.kbli.company import GivenCode
 from tools.reading.codes import EDITIONS, find_codes
+from tools.reading.spans import words_of
 
 LIKE_A_CODE = re.compile(r"(?!(?:19|20)\d\d$)\d{4,6}")
 """For `fullmatch`: a code, or one with a digit too few or too many, but not a year."""
@@ -29,12 +31,8 @@ class Reading:
 
 class CellReader:
     def __init__(self, catalogue: Catalogue) -> None:
-        self.titles: dict[str, list[str]] = {}
-        """The titles of every known five-digit code, in either edition."""
+        self.titles = Titles(catalogue)
         self._catalogue = catalogue
-        for edition in EDITIONS.values():
-            for entry in catalogue.leaves(edition):
-                self.titles.setdefault(entry.code, []).append(entry.title)
         self._classes = {code[:4] for code in self.titles}
         self._readings: dict[str, Reading] = {}
 
@@ -48,17 +46,11 @@ class CellReader:
 
     def references(self, codes: Iterable[str]) -> dict[str, str]:
         """The numbers in these codes' official descriptions, which people quote, by `lead_up`."""
-        entries = (self._catalogue.get(code, year) for code in codes for year in EDITIONS.values())
+        entries = (self._catalogue.get(code, year) for code in codes for year in (2020, 2025))
         numbers = (
             n for entry in entries if entry for n in re.finditer(r"\d{5}", entry.description)
         )
         return {lead_up(number): number[0] for number in numbers}
-
-    def resembles_title(self, text: str, code: str) -> bool:
-        """Most of the words are those of an official title of the code."""
-        written = set(words_of(text))
-        shared = (written.intersection(words_of(title)) for title in self.titles.get(code, []))
-        return any(3 * len(words) > 2 * len(written) for words in shared)
 
     def _read(self, cell: str) -> Reading:
         if cell in self.titles:
@@ -90,7 +82,3 @@ class CellReader:
 def lead_up(number: re.Match[str]) -> str:
     """A number with the last letters before it, however they are spaced or wrapped."""
     return "".join(words_of(number.string[max(0, number.start() - 150) : number.end()]))[-45:]
-
-
-def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())

@@ -1,16 +1,25 @@
 """What each column of a table holds: by its header where that is clear, else by its values."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress, pairwise, zip_longest
 
 from tools.base.remarks import Remark
 from tools.base.text import shorten
 from tools.documents.cells import LIKE_A_CODE, CellReader
 from tools.documents.document import Line
-from tools.documents.draft import Draft
-from tools.documents.headers import Kind, code_header_rank, header_kind, header_words, read_role
+from tools.documents.draft import PERSONAL, Draft
+from tools.documents.headers import (
+    NEVER_CODES,
+    Kind,
+    code_header_rank,
+    header_kind,
+    header_words,
+    is_oss_export,
+    read_role,
+)
 from tools.documents.ownership import answered_status
 from tools.reading.codes import ADDRESS, EDITIONS
 from tools.reading.names import has_legal_form, is_legal_form
@@ -29,7 +38,7 @@ _SHORT_VALUES: list[tuple[Kind, Callable[[str], object]]] = [
 ]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Column:
     index: int
     header: str
@@ -53,9 +62,9 @@ class Column:
 
 
 def lay_out(
-    header: Sequence[str], body: list[Line], cells: CellReader, draft: Draft
-) -> list[Column]:
-    """The columns that are not empty, each with its kind."""
+    header: tuple[str, ...], body: list[Line], cells: CellReader, draft: Draft
+) -> dict[Kind | None, list[Column]]:
+    """The columns that are not empty, by their kind."""
     columns = []
     for index, values in enumerate(zip_longest(*(line.cells for line in body))):
         if filled := list(compress(range(len(body)), values)):
@@ -64,6 +73,8 @@ def lay_out(
             columns.append(Column(index, name, header_kind(name), sample))
     for column in columns:
         _check_header(column, cells)
+        if is_oss_export(header) and column.kind in (None, "vague"):
+            column.kind = "other"
     _weigh_code_headers(columns, cells, draft)
     _find_code_columns(columns, cells, draft)
     for column in columns:
@@ -75,7 +86,7 @@ def lay_out(
     for column in _of("id", columns):
         if column.variety > 1 and not _of("client", columns):
             column.kind = "client"  # With no names, their numbers still keep clients apart.
-    return columns
+    return {kind: _of(kind, columns) for kind in {column.kind for column in columns}}
 
 
 def _check_header(column: Column, cells: CellReader) -> None:
@@ -89,9 +100,13 @@ def _check_header(column: Column, cells: CellReader) -> None:
 
     if column.kind == "code" and not column.share(lambda cell: re.search(r"\d", cell)):
         column.kind = "vague"
+    if column.kind in (None, "vague", "other") and column.share(PERSONAL.search) > 0.3:
+        column.kind = "personal"
     if column.kind not in (None, "vague", "client", "description"):
         return
-    if column.share(is_legal_form) > 0.5:
+    if column.share(is_legal_form) > 0.5 or (
+        "jenis perusahaan" in header_words(column.header) and column.share(is_legal_form)
+    ):
         column.kind = "form"
     elif column.kind == "client" and column.share(states_ownership) > 0.7:
         column.kind = "ownership"
@@ -106,7 +121,7 @@ def _weigh_code_headers(columns: list[Column], cells: CellReader, draft: Draft) 
     filled = [
         c
         for c in columns
-        if c.kind not in ("other", "id", "province") and c.share(cells.has_known_code)
+        if c.kind not in (*NEVER_CODES, "province") and c.share(cells.has_known_code)
     ]
     best = max((code_header_rank(c.header) for c in _of("code", filled)), default=0)
     for column in _of("code", columns):
@@ -141,7 +156,7 @@ def _counts_up(column: Column) -> bool:
 
 def _has_titles(column: Column, cells: CellReader) -> bool:
     titled = sum(
-        any(cells.resembles_title(other, cell.zfill(5)) for other in line.filled)
+        any(cells.titles.resemble(other, cell.zfill(5)) for other in line.filled)
         for cell, line in column.sample
     )
     return 2 * titled > len(column.sample)
@@ -161,11 +176,12 @@ def _find_code_columns(columns: list[Column], cells: CellReader, draft: Draft) -
                 column.kind = "code" if len(columns) < 3 and not column.header else "other"
                 _doubt_about_codes(column, column.sample[0], draft)
     least = 0.3 if len(candidates) == 1 and not headed else 0.5
-    likely = [c for c in candidates if shares[c.index] >= least and not _beside_its_city(c)]
-    unlike_postcodes = [c for c in likely if c.share(_JAKARTA_POSTCODE.fullmatch) < 1]
+    likely = {c for c in candidates if shares[c.index] >= least and not _beside_its_city(c)}
+    unlike_postcodes = {c for c in likely if c.share(_JAKARTA_POSTCODE.fullmatch) < 1}
+    by_index = {column.index: column for column in columns}
     for column in candidates:
         # A header that is merged, or outgrown, also covers the columns to its right.
-        follows_codes = any(c.index == column.index - 1 for c in _of("code", columns))
+        follows_codes = by_index.get(column.index - 1, column).kind == "code"
         if headed:
             unnamed = not column.header or column.kind == "vague"
             is_code = column in unlike_postcodes and follows_codes and unnamed
@@ -217,17 +233,22 @@ def _of(kind: Kind, columns: list[Column]) -> list[Column]:
 
 def _beside_its_city(column: Column) -> bool:
     matching = sum(
-        cell.isdigit() and any(is_postcode_of(cell, p) for p in provinces_in(line.text))
+        cell.isdigit() and any(is_postcode_of(cell, p) for p in _provinces(line.cells))
         for cell, line in column.sample
     )
     return matching > 0.7 * len(column.sample)
 
 
+@lru_cache(maxsize=SAMPLE_SIZE * 2)
+def _provinces(cells: tuple[str, ...]) -> list[str]:
+    return provinces_in("\t".join(cell for cell in cells if not cell.isdigit()))
+
+
 def _holds_titles(column: Column, columns: list[Column], cells: CellReader) -> bool:
-    code_columns = _of("code", columns)
+    code_columns = sorted(_of("code", columns), key=lambda c: abs(c.index - column.index))[:5]
     matching = sum(
         any(
-            cells.resembles_title(cell, given.code)
+            cells.titles.resemble(cell, given.code)
             for code_column in code_columns
             for given in cells.read(cell_at(line, code_column)).codes
         )

@@ -13,6 +13,11 @@ MAX_ROWS = 50_000
 MAX_PAGES = 200
 MAX_UNPACKED_BYTES = 150_000_000
 MAX_CELLS = 5_000_000
+MAX_PIXELS = 65_000_000
+MAX_SCANNED_PAGES = 40
+
+TABLE_HEADER = ("Kode KBLI", "Judul KBLI", "Ruang Lingkup", "Lokasi", "Status", "Keterangan")
+"""The columns that are kept of a table on a page, whatever its own are called."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +33,7 @@ class Line:
     sheet: str
     number: int
     cells: tuple[str, ...]
+    scanned: bool = False
 
     @property
     def filled(self) -> list[str]:

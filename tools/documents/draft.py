@@ -1,5 +1,6 @@
 """A Document in the making: gathers rows into companies, and keeps the doubts few."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
@@ -10,18 +11,27 @@ from tools.documents.document import Document, Line, Row, about, place_of
 from tools.documents.ownership import MENTION, split_status
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.reading.names import name_key
+from tools.reading.places import distinct
 
 MAX_DOUBTS = 12
 MAX_BUSINESS_LENGTH = 5_000
+# An email address, a mobile number, or a person's ID or tax number.
+PERSONAL = re.compile(
+    r"(?<![\w.+-])[\w.+-]+@[\w.-]+\w|\b\d{15,16}\b"
+    r"|(?:\+62|\b62|\b0) ?8\d\d[ -]?\d{3,4}[ -]?\d{3,4}\b(?<!\d{13})"
+)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Client:
     name: str
-    codes: list[GivenCode] = field(default_factory=list)
+    codes: dict[str | int, GivenCode] = field(default_factory=dict)
     profiles: set[Profile] = field(default_factory=set)
     descriptions: dict[str, None] = field(default_factory=dict)
     index: int | None = None
+    nib: str | None = None
+    presumed: bool | None = None
+    mention: str = ""
 
 
 class Draft:
@@ -30,8 +40,8 @@ class Draft:
         self._clients: dict[str, _Client] = {}
         self._with_codes: list[_Client] = []
         self._doubts: dict[Remark, None] = {}
-        self._presumed: dict[str, bool] = {}
-        self._mentions: dict[str, str] = {}
+        self._by_nib: dict[str, _Client] = {}
+        self._described: dict[int, _Client] = {}
 
     def doubt(self, remark: Remark, line: Line | None = None, first: bool = False) -> None:
         """One that comes first cannot be crowded out."""
@@ -45,23 +55,38 @@ class Draft:
     ) -> None:
         if use == "skipped" and not remark:
             remark = Remark("files.no_code")
-        self._rows.append(Row(line.sheet, line.number, line.cells, use, remark=remark))
+        cells = tuple(map(impersonal, line.cells))
+        self._rows.append(Row(line.sheet, line.number, cells, use, remark=remark))
+
+    def identify(self, name: str, nib: str) -> str:
+        """From here on the name stands for the holder of this NIB. Returns the name to go by."""
+        if not nib:
+            return name
+        holder = self._by_nib.get(nib)
+        name = name or (holder.name if holder else f"NIB {nib}")
+        if holder:
+            self._clients[_key(name)] = holder
+        elif self._client(name).nib:
+            del self._clients[_key(name)]
+        self._by_nib[nib] = self._client(name)
+        self._by_nib[nib].nib = nib
+        return name
 
     def describe(self, name: str, profile: Profile, business: str = "") -> None:
         client = self._client(name)
         client.profiles.add(profile)
         if business:
-            client.descriptions[business] = None
+            client.descriptions[impersonal(business)] = None
 
     def presume(self, name: str, foreign_owned: bool | None) -> None:
         """A status from a title, which gives way to what is said of the client itself."""
-        if foreign_owned is not None:
-            self._presumed.setdefault(_key(name), foreign_owned)
+        if foreign_owned is not None and self._client(name).presumed is None:
+            self._client(name).presumed = foreign_owned
 
     def mention(self, name: str, text: str) -> None:
         """Words that may speak of PMA. They become a doubt if the client's status stays unknown."""
         if MENTION.search(text):
-            self._mentions[_key(name)] = shorten(" ".join(text.split()), 60)
+            self._client(name).mention = shorten(impersonal(" ".join(text.split())), 60)
 
     def add(
         self,
@@ -70,7 +95,9 @@ class Draft:
         codes: list[GivenCode],
         description: str = "",
         doubt: Remark | None = None,
+        once: bool = False,
     ) -> None:
+        """With `once`, a code that the client has already is no repeat, but one more row of it."""
         if doubt:
             self.doubt(doubt, line)
         if not codes and not description:
@@ -80,16 +107,21 @@ class Draft:
         if codes and client.index is None:
             client.index = len(self._with_codes)
             self._with_codes.append(client)
-        client.codes += codes
+        for given in codes:
+            key = given.code if once else len(client.codes)
+            if key not in client.codes or given.role == "main":
+                client.codes[key] = given
+        if not codes:
+            self._described[len(self._rows)] = client
         self._rows.append(
             Row(
                 line.sheet,
                 line.number,
-                line.cells,
+                line.cells if len(line.cells) > 1 else (impersonal(line.text),),
                 "codes" if codes else "description",
                 client.index,
                 tuple(given.code for given in codes),
-                description,
+                impersonal(description),
                 doubt,
                 client.name,
             )
@@ -100,27 +132,24 @@ class Draft:
         about_rows, self._doubts = self._doubts, {}
         companies = tuple(map(self._company, self._with_codes))
         self._doubt_mentions(companies)
-        without_codes = [c.name for c in self._clients.values() if c.name and not c.codes]
+        without_codes = dict.fromkeys(
+            c.name for c in self._clients.values() if c.name and c.profiles and not c.codes
+        )
         if without_codes and companies:
             names = shorten(", ".join(without_codes), 200)
             self.doubt(Remark("files.without_codes", names=names))
         doubts = [*list(self._doubts)[: MAX_DOUBTS // 2], *about_rows][:MAX_DOUBTS]
         if (more := len(self._doubts) + len(about_rows) - len(doubts)) > 0:
             doubts.append(Remark("files.more_doubts", count=more))
-        rows = (
-            replace(row, company=self._client(row.client).index)
-            if row.use == "description" and companies
-            else row
-            for row in self._rows
-        )
-        return Document(file_name, companies, tuple(rows), tuple(doubts))
+        for number, client in self._described.items():
+            self._rows[number] = replace(self._rows[number], company=client.index)
+        return Document(file_name, companies, tuple(self._rows), tuple(doubts))
 
     def _doubt_mentions(self, companies: tuple[Company, ...]) -> None:
         unsettled: dict[str, list[str]] = {}
-        for company in companies if self._mentions else ():
-            text = self._mentions.get(_key(company.name or ""))
-            if text and company.profile.foreign_owned is None:
-                unsettled.setdefault(text, []).append(company.name or "")
+        for client, company in zip(self._with_codes, companies, strict=True):
+            if client.mention and company.profile.foreign_owned is None:
+                unsettled.setdefault(client.mention, []).append(client.name)
         for text, names in unsettled.items():
             whom = shorten(", ".join(names), 100)
             self.doubt(Remark("files.mention", text=text, whom=whom or Remark("files.the_list")))
@@ -137,7 +166,7 @@ class Draft:
 
     def _company(self, client: _Client) -> Company:
         owned = {profile.foreign_owned for profile in client.profiles} - {None}
-        owned = owned or {self._presumed.get(_key(client.name))}
+        owned = owned or {client.presumed}
         scales = {profile.scale for profile in client.profiles} - {None}
         for values, kind in ((owned, "files.two_statuses"), (scales, "files.two_scales")):
             if len(values) > 1:
@@ -148,10 +177,14 @@ class Draft:
         profile = Profile(
             next(iter(owned), None),
             next(iter(scales), None),
-            tuple(sorted({place for profile in client.profiles for place in profile.locations})),
+            distinct(place for profile in client.profiles for place in profile.locations),
             business if 0 < len(business) <= MAX_BUSINESS_LENGTH else None,
         )
-        return Company(tuple(client.codes), profile, client.name or None)
+        return Company(tuple(client.codes.values()), profile, client.name or None, client.nib)
+
+
+def impersonal(text: str) -> str:
+    return PERSONAL.sub("…", text)
 
 
 @lru_cache(maxsize=1024)

@@ -6,26 +6,27 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import PurePath
 from typing import Literal
 
-from tools.base.remarks import Problem
+from tools.base.remarks import Problem, Remark
+from tools.base.text import shorten
 from tools.documents.document import (
     MAX_BYTES,
     MAX_CELLS,
-    MAX_PAGES,
     MAX_ROWS,
+    MAX_SCANNED_PAGES,
     MAX_UNPACKED_BYTES,
     Line,
     Upload,
 )
 from tools.documents.headers import header_kind, is_header, is_label
-from tools.documents.notarial import is_pasal_3
+from tools.documents.notarial import in_pasal_3, is_pasal_3
 
-_IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|II\*\0|MM\0\*|RIFF....WEBP|....ftyphei", re.S)
+_PHOTO = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP", re.S)
+_IMAGE = re.compile(_PHOTO.pattern + rb"|GIF8|II\*\0|MM\0\*|....ftyphei", re.S)
 _DOCUMENT = re.compile(rb"\s*%PDF-|PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf")
 _WEB_PAGE = re.compile(r"\s*(<[?!][^>]*>\s*)*<(!doctype html|html|head|body|script|meta)", re.I)
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -34,6 +35,7 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x1a\xad\u200b-\u200f\u202a-\u202e\u2060\ufe
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".text", ".tab", ".md", ".xls", "")
 _BINARY_SUFFIXES = (".xlsx", ".ods", ".pdf", ".docx")
 _STRIKE = "w:rPr/*[self::w:strike or self::w:dstrike][not(@w:val='0' or @w:val='false')]"
+_FIVE = re.compile(r"\b\d{5}\b")
 _ONE_COLUMN = "\x1f"
 
 
@@ -41,8 +43,9 @@ _ONE_COLUMN = "\x1f"
 class Content:
     form: Literal["sheets", "text", "document"]
     lines: list[Line]
-    unread: list[str] = field(default_factory=list)
-    """Hidden sheets, and pages with no text."""
+    doubts: list[Remark] = field(default_factory=list)
+    scanned: list[int] = field(default_factory=list)
+    """The pages that were read as pictures."""
     struck: list[str] = field(default_factory=list)
     """The former wording of paragraphs with text struck through or marked as deleted."""
 
@@ -52,16 +55,16 @@ def open_upload(upload: Upload) -> Content:
     data = upload.data
     if len(data) > MAX_BYTES:
         raise Problem("files.too_many_bytes", limit=MAX_BYTES // 10**6)
-    if _IMAGE.match(data):
+    if _IMAGE.match(data) and not _PHOTO.match(data):
         raise Problem("files.image")
     try:
-        if b"%PDF-" in data[:1024]:
-            return _pdf(data)
+        if _PHOTO.match(data) or b"%PDF-" in data[:1024]:
+            return _pages(data)
         if data.startswith(b"PK\x03\x04"):
             return _zipped(data)
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             return _old_office(data)
-    except Problem:
+    except (Problem, MemoryError):
         raise
     except Exception as error:  # Each parser has its own errors for damaged bytes.
         locked = "password" in f"{error!r}".lower()
@@ -86,6 +89,8 @@ def _within_limit(lines: list[Line]) -> list[Line]:
 
 def _cell(value: object) -> str:
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if text.isascii() and text.isprintable():
+        return text.strip()
     text = unicodedata.normalize("NFKC", text)  # Full-width letters, ligatures, no-break spaces.
     return (text if text.isprintable() else _INVISIBLE.sub("", text)).strip()
 
@@ -97,41 +102,12 @@ def _zipped(data: bytes) -> Content:
     names = archive.namelist()
     if any(name.startswith("word/") for name in names):
         return _docx(data)
-    if "xl/workbook.xml" in names:
-        area = max(_xlsx_area(archive.read(name)) for name in names if name.startswith("xl/work"))
-    elif "mimetype" in names and b"spreadsheet" in archive.read("mimetype"):
+    if "mimetype" in names and b"spreadsheet" in archive.read("mimetype"):
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise Problem("files.encrypted")
-        area = _ods_area(archive.read("content.xml"))
-    else:
+    elif "xl/workbook.xml" not in names:
         raise Problem("files.unsupported")
-    # Calamine allocates the whole rectangle, so one far cell in a tiny file would take gigabytes.
-    if area > MAX_CELLS:
-        raise Problem("files.too_many_cells", limit=MAX_CELLS)
     return _workbook(data)
-
-
-def _xlsx_area(xml: bytes) -> int:
-    filled = re.findall(rb"""[<:]c\s[^>]*?r=["']([A-Z]+)(\d+)[^>]*+(?<!/)>""", xml)
-    last = max({column for column, _ in filled}, key=lambda name: (len(name), name), default=b"")
-    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-    return int(width * max((int(row) for _, row in filled), default=0))
-
-
-def _ods_area(xml: bytes) -> int:
-    area = row = column = width = height = 0
-    for tag, attributes in re.findall(rb"<table:table(-row|-cell|)\b(?!-)([^>]*)>", xml):
-        repeated = re.search(rb'-repeated="(\d+)', attributes)
-        count = int(repeated[1]) if repeated else 1
-        if tag == b"-cell":
-            column += count
-            if b"value-type" in attributes:
-                width, height = max(width, column), row
-        elif tag == b"-row":
-            row, column = row + count, 0
-        else:
-            area, row, width, height = area + width * height, 0, 0, 0
-    return area + width * height
 
 
 def _old_office(data: bytes) -> Content:
@@ -149,7 +125,7 @@ def _workbook(data: bytes) -> Content:
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         for about in book.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
-                content.unread.append(about.name)
+                content.doubts.append(Remark("files.hidden_sheets", names=shorten(about.name, 60)))
             elif about.typ == SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.height * sheet.width > MAX_CELLS:
@@ -159,22 +135,39 @@ def _workbook(data: bytes) -> Content:
     return content
 
 
-def _pdf(data: bytes) -> Content:
-    import pypdfium2
+def _pages(data: bytes) -> Content:
+    """A scan takes a second or two a page, so it is read only as far as its codes go."""
+    from tools.documents.layout import Layout
+    from tools.documents.pages import pdf_pages, photo_page
 
-    content = Content("document", [])
-    with closing(pypdfium2.PdfDocument(data)) as pdf:
-        if len(pdf) > MAX_PAGES:
-            raise Problem("files.too_many_pages", limit=MAX_PAGES)
-        for number, page in enumerate(pdf, 1):
-            text = page.get_textpage().get_text_bounded()
-            content.lines.extend(_lines(f"p. {number}", ([line] for line in text.splitlines())))
-            # A scanner's stamp or a page number is not the page's text.
-            if len(text) < 50 and not re.search(r"\d{5}", text):
-                content.unread.append(f"p. {number}")
-        if len(content.unread) == len(pdf):
-            raise Problem("files.scan")
+    layout = Layout()
+    content = Content("document", layout.lines)
+    for number, page in enumerate([photo_page(data)] if _PHOTO.match(data) else pdf_pages(data), 1):
+        layout.add(
+            number, page._replace(words=[w._replace(text=_cell(w.text)) for w in page.words])
+        )
+        if not page.scanned:
+            continue
+        content.scanned.append(number)
+        if _codes_have_ended(layout.lines, number):
+            break
+        if len(content.scanned) == MAX_SCANNED_PAGES:
+            content.doubts.append(Remark("files.scan_too_long", page=number))
+            break
     return content
+
+
+def _codes_have_ended(lines: list[Line], page: int) -> bool:
+    """At the article after Pasal 3, or when pages have gone by with no more of them."""
+    inside = in_pasal_3([line.text for line in lines])
+    coded = [
+        n for n, x in enumerate(lines) if len(x.cells) > 1 or (inside[n] and _FIVE.search(x.text))
+    ]
+    if not coded:
+        return False
+    last = coded[-1]
+    pages_since = page - int(lines[last].sheet.removeprefix("p. "))
+    return (pages_since > 2 or not inside[-1]) if inside[last] else pages_since > 0
 
 
 def _docx(data: bytes) -> Content:
@@ -234,7 +227,7 @@ def _text(data: bytes, suffix: str) -> Content:
     if text.strip() and suffix in _BINARY_SUFFIXES:
         raise Problem("files.corrupt")
     if suffix != ".csv" and any(map(is_pasal_3, text.splitlines()[:5000])):
-        return Content("document", _lines("", ([line] for line in text.splitlines())))
+        return Content("document", _text_lines(text))
     declared = re.match(r'"?sep=(.)"?[,;]*(\r\n?|\n)', text, re.I)
     table = text[declared.end() :] if declared else text
     separator = declared[1] if declared else _separator(text)
@@ -247,7 +240,13 @@ def _text(data: bytes, suffix: str) -> Content:
         except csv.Error as error:
             raise Problem("files.open_quote") from error
         return Content("sheets", lines)
-    return Content("text", _lines("", ([line] for line in text.splitlines())))
+    return Content("text", _text_lines(text))
+
+
+def _text_lines(text: str) -> list[Line]:
+    """Text copied from a form may have a value below its label."""
+    text = re.sub(r"\n[ \t]*(:.*)", r" \1\n", "\n".join(text.splitlines()))
+    return _lines("", ([line] for line in text.split("\n")))
 
 
 def _split(text: str, separator: str) -> Iterable[list[str]]:

@@ -10,7 +10,7 @@ from tools.reading.names import has_legal_form
 
 Kind = Literal[
     "code", "title", "description", "client", "edition", "role",
-    "ownership", "scale", "province", "id", "form", "other", "vague",
+    "ownership", "scale", "province", "id", "nib", "personal", "form", "other", "vague",
 ]  # fmt: skip
 
 _MAIN = "utama|main|primary|pokok"
@@ -21,6 +21,14 @@ _TRAIT = "jenis|tipe|type|bentuk|form|status|kategori|category|golongan"
 _OWNED = "pma|pmdn|penanaman modal|kepemilikan|ownership|foreign|asing"
 # The first kind with a word in the header wins. A "vague" column is judged by what it holds.
 _WORDS: list[tuple[Kind, str]] = [
+    ("personal", "nik|ktp|identitas|paspor|passport|npwp|e ?mail|surel|tele?p|telepon|telpon|phone"
+                 "|ponsel|hp|handphone|mobile|wa|whats ?app|fax|nama user"),
+    ("nib", "^(?:no |nomor )?(?:nib|induk berusaha)(?: number| perusahaan)?$"),
+    # In OSS exports, "Uraian" only means that a value is spelled out.
+    ("role", "jenis proyek"),
+    ("vague", "^uraian jenis perusahaan"),
+    ("other", "^(?:id|nama) (?:proyek|dokumen)|resiko|tgl|^uraian (?:jenis perizinan|kewenangan"
+              "|status respon)|kecamatan|kelurahan"),
     # What the law allows foreigners says nothing of who owns the client.
     ("other", "(?:terbuka|tertutup|boleh|batas|maks|maksimal|maksimum|max|maximum|open|closed)"
               f"(?: [a-z]+)? (?:{_OWNED})|(?:{_OWNED}) (?:cap|limit|allowed|max|maks|maksimal)"),
@@ -28,9 +36,9 @@ _WORDS: list[tuple[Kind, str]] = [
     ("code", "^(?:kode )?kbli(?: 202[05])?(?: pma| pmdn)+$"),
     ("ownership", f"{_OWNED}|status modal|investment (?:status|type)"),
     ("id", f"(?:id|kode|no|nomor) (?:{_CLIENT})|(?:{_CLIENT}) (?:id|code|no|number)"),
-    ("other", "pos|kodepos|post ?code|postal|zip|tele?p|telepon|phone|hp|wa|fax|npwp|nik|rp|idr|usd"
+    ("other", "pos|kodepos|post ?code|postal|zip|rp|idr|usd"
               "|modal|capital|nilai|amount|omzet|revenue|harga|price|fee|biaya|jumlah|total|count"
-              "|luas|tanggal|date|email|pic|kontak|contact|direktur|director|notaris|risiko|risk"
+              "|luas|tanggal|date|pic|kontak|contact|direktur|director|notaris|risiko|risk"
               "|catatan|notes?|remarks?|(?:id|kode|no) (?:wilayah|barang)|invoice"),
     ("edition", "edisi|edition|versi|version|tahun kbli|kbli year"),
     ("role", f"role|peran|(?:jenis|tipe|status) (?:kbli|kegiatan)|(?:{_MAIN}) (?:{_SUPPORTING})"),
@@ -38,8 +46,8 @@ _WORDS: list[tuple[Kind, str]] = [
               "|(?:kbli|code) (?:name|description)"),
     ("code", "kbli|kblis|(?:business|activity) codes?|kode (?:usaha|kegiatan|bidang)"),
     ("scale", "skala|scale|size|ukuran"),
-    ("province", "provinsi|propinsi|province|lokasi|location|kota|city|kabupaten|domisili|wilayah"
-                 "|alamat|address"),
+    ("province", "provinsi|propinsi|province|lokasi|location|kota|city|kab|kabupaten|domisili"
+                 "|wilayah|alamat|address"),
     ("description", "deskripsi|description|descriptions|uraian|kegiatan|aktivitas|activity"
                     "|activities|(?:bidang|jenis) usaha|query|^business$|^usaha$|line of business"),
     ("vague", f"^(?:{_TRAIT})(?: of)? (?:{_CLIENT})|(?:{_CLIENT}) (?:{_TRAIT})$|^bentuk"
@@ -55,13 +63,17 @@ _KNOWN_WORDS = re.compile(
 )
 
 
-@lru_cache(maxsize=1024)
+_OF_OSS = re.compile(r"terbit oss|(?:id|jenis) proyek|kd resiko|uraian (?:jenis perizinan|status)")
+NEVER_CODES = ("other", "id", "nib", "personal")
+
+
+@lru_cache(maxsize=4096)
 def header_words(cell: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell)
     return " ".join(re.findall(r"[a-z]+|\d+", spaced.lower()))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def header_kind(cell: str) -> Kind | None:
     words = header_words(cell)
     return next((kind for kind, pattern in _PATTERNS if pattern.search(words)), None)
@@ -94,8 +106,14 @@ def code_header_rank(cell: str) -> int:
     return 2 if re.search(marks, words) or read_role(cell) else int(is_label(cell))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def read_role(text: str) -> Role | None:
     words = header_words(text)
     main, supporting = (re.search(rf"\b({role})\b", words) for role in (_MAIN, _SUPPORTING))
     return None if bool(main) == bool(supporting) else "main" if main else "supporting"
+
+
+@lru_cache(maxsize=16)
+def is_oss_export(header: tuple[str, ...]) -> bool:
+    """It has a row for each project or document, and many columns that do not concern us."""
+    return bool(_OF_OSS.search("|".join(map(header_words, header))))

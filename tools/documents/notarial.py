@@ -6,10 +6,19 @@ Lines are joined by "\\r" while a pattern that may wrap is sought, and keep thei
 import re
 
 from tools.documents.document import Line
-from tools.documents.headers import Kind, code_header_rank, header_kind, is_header, is_label
+from tools.documents.headers import (
+    NEVER_CODES,
+    Kind,
+    code_header_rank,
+    header_kind,
+    is_header,
+    is_label,
+)
 
+# A scan reads the dashes around a heading as stray letters.
 _ARTICLE = re.compile(
-    r"\W*(?:[A-Z][A-Z ,]+\W*)?(?i:p ?a ?s ?a ?l)\s*(\d+)(?: \(\w+\))?(?:\W+[A-Z][A-Z ,]+)?\W*"
+    r"(?:[^:;,]{0,30}[-–—=~]{2})?\W*(?:[A-Z][A-Z ,]+\W*)?(?i:p ?a ?s ?a ?[l1I])\s*(\d+)"
+    r"(?: \(\w+\))?(?:\W+[A-Z][A-Z ,]+)?(?:\W*|[ .]*[-–—=~]{2}.{0,40}| \W*\w\W*)"
 )
 _FILL = re.compile(r"[-–—=_]{2,}(?!>)")
 _LIST_MARK = re.compile(r"^(\W*(?:(?:\d{1,2}\.)+|[A-Za-z][.-]))(?=\d{5}\b(?![-./]\w))")
@@ -80,6 +89,6 @@ def _under(header: tuple[str, ...], cells: tuple[str, ...]) -> tuple[str, ...]:
         may_be_codes = not has_codes and re.match(r"(?i)no(mor)?\b", label)
         if compares and _BEFORE.search(label):
             kept.append(f"semula: {cell} menjadi:")
-        elif header_kind(label) not in ("other", "id") or may_be_codes:
+        elif header_kind(label) not in NEVER_CODES or may_be_codes:
             kept.append(cell)
     return tuple(kept)

@@ -3,11 +3,15 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from tools.documents.cells import LIKE_A_CODE, CellReader, lead_up, words_of
-from tools.documents.notarial import in_pasal_3
+from tools.base.remarks import Remark
+from tools.base.text import shorten
+from tools.documents.cells import LIKE_A_CODE, CellReader, lead_up
+from tools.documents.document import Line
+from tools.documents.notarial import in_pasal_3, plain_texts
 from tools.kbli.company import GivenCode
 from tools.reading.codes import ADDRESS, find_codes
 from tools.reading.places import is_postcode_of, provinces_in
+from tools.reading.spans import words_of
 
 _NUMBER = re.compile(r"(?<!\d)\d{4,6}(?!\d)")
 _SPACED = re.compile(r"(?<![\d.,])(?:\d\d[. ]\d{3}|\d(?: \d){4})(?!\d|[.,]\d{1,3}\b(?!\.))")
@@ -44,18 +48,35 @@ class Numbers:
     text: str
     codes: list[GivenCode] = field(default_factory=list)
     doubtful: list[str] = field(default_factory=list)
+    misread: list[Remark] = field(default_factory=list)
+    """Those of a scan that no title bears out."""
 
 
-def find_numbers(texts: list[str], cells: CellReader, typed: bool) -> list[Numbers]:
+def confirmed(
+    given: GivenCode, after: str, before: str, cells: CellReader
+) -> tuple[GivenCode | None, Remark | None]:
+    """A misread digit can be another valid code, so in a scan the title has to agree."""
+    code, title = cells.titles.meant(given.code, after, before)
+    if code == given.code:
+        return replace(given, title=title), None
+    if code:
+        return None, Remark("files.misread", number=given.code, code=code, title=title)
+    return None, Remark(
+        "files.unconfirmed", text=shorten(f"{given.code} {given.title}".strip(), 60)
+    )
+
+
+def find_numbers(lines: list[Line], cells: CellReader, typed: bool) -> list[Numbers]:
+    texts = plain_texts(lines)
     # A reference can wrap, so it is sought in the whole text, where "\r" parts the lines.
     whole = "\r".join(texts)
     quoted = cells.references(set(_NUMBER.findall(whole)))
     whole = _NUMBER.sub(lambda number: "" if lead_up(number) in quoted else number[0], whole)
-    found = _scan(_without_references(whole, keep_pointers=False), cells, typed)
+    found = _scan(_without_references(whole, keep_pointers=False), lines, cells, typed)
     with_pointers = _without_references(whole, keep_pointers=True)
     held = {given.code for line in found for given in line.codes}
     if not held and any(in_pasal_3(texts)):
-        return _scan(with_pointers, cells, typed)
+        return _scan(with_pointers, lines, cells, typed)
     explained = held.union(cells.references(held).values())
     for line, text in zip(found, with_pointers, strict=True):
         pointed = (number for number in _NUMBER.findall(text) if number not in line.text)
@@ -73,16 +94,16 @@ def _without_references(whole: str, keep_pointers: bool) -> list[str]:
     return _CROSS_REFERENCE.sub(blank, whole).split("\r")
 
 
-def _scan(texts: list[str], cells: CellReader, typed: bool) -> list[Numbers]:
+def _scan(texts: list[str], lines: list[Line], cells: CellReader, typed: bool) -> list[Numbers]:
     quotes = "kelompok ini mencakup" in " ".join(" ".join(texts).lower().split())
     article = in_pasal_3(texts)
     is_deed = any(article)
     found = []
     for index, (text, inside) in enumerate(zip(texts, article, strict=True)):
         expected = (inside or not is_deed) and not (quotes and _IN_A_SENTENCE.search(text))
-        above, below = "\r".join(texts[max(0, index - 3) : index]), texts[index + 1 : index + 30]
-        place = _Place(cells, above[-300:], " ".join(below)[:600], expected, inside, typed)
-        found.append(place.read(text))
+        above, below = "\r".join(texts[max(0, index - 10) : index]), texts[index + 1 : index + 9]
+        place = _Place(cells, above[-600:], " ".join(below)[:300], expected, inside, typed)
+        found.append(place.read(text, lines[index].scanned))
     return found
 
 
@@ -97,14 +118,16 @@ class _Place:
     in_pasal_3: bool
     typed: bool
 
-    def read(self, text: str) -> Numbers:
+    def read(self, text: str, scanned: bool) -> Numbers:
         line = Numbers(_SPACED.sub(self._closed_up, text))
         plain = {given.code: given for given in find_codes(line.text)}
         for number in _NUMBER.finditer(line.text):
             start, end = number.span()
             before, after = line.text[max(0, start - 200) : start], line.text[end : end + 300]
             code, given = number[0].zfill(5), plain.get(number[0])
-            if title := _official_title(after, self.below, self.cells.titles.get(code, [])):
+            if scanned:
+                self._judge_scanned(line, given or GivenCode(number[0]), before, after)
+            elif title := self.cells.titles.opening(code, f"{after} {self.below}"):
                 line.codes.append(GivenCode(code, title, given.edition if given else None))
             elif len(number[0]) == 5:
                 self._judge(line, code, given, before, after)
@@ -117,6 +140,18 @@ class _Place:
                     line.doubtful.append(number[0])
         return line
 
+    def _judge_scanned(self, line: Numbers, given: GivenCode, before: str, after: str) -> None:
+        """Its title follows it in the same item, or else stands between it and the last code."""
+        ends_an_item = re.match(r"\W*[;)]|\.\W*$", after) and not re.search(r"\w{3}", after)
+        following = "" if ends_an_item else f"{after} {self.below}".partition(";")[0]
+        preceding = re.split(r"\d{5}", f"{self.above} {before}")[-1]
+        is_due = self._is_cued(before) or (self.in_pasal_3 and LIKE_A_CODE.fullmatch(given.code))
+        code, doubt = confirmed(given, following, preceding if is_due else "", self.cells)
+        if code:
+            line.codes.append(code)
+        elif doubt and LIKE_A_CODE.fullmatch(given.code):
+            line.misread += [doubt] if is_due or doubt.kind == "files.misread" else []
+
     def _judge(
         self, line: Numbers, code: str, given: GivenCode | None, before: str, after: str
     ) -> None:
@@ -128,14 +163,14 @@ class _Place:
             # "Nomor" would make it another kind of number, but for the cue further back.
             given = next((x for x in find_codes(code + after)[:1] if x.code == code), None)
         # An address is over once it has had its postcode.
-        context = re.split(r"\d{5}", f"{self.above} {before}".replace("\r", " "))[-1]
+        context = re.split(r"\d{5}", f"{self.above[-150:]} {before}".replace("\r", " "))[-1]
         in_address = _ends_an_address(code, context, wrapped=not before.strip())
         if not given:
             if self.in_pasal_3 and not in_address:
                 line.doubtful.append(code)
             return
         title = _END_OF_TITLE.split(given.title)[0].strip(" ,")
-        vouched = cued or self.cells.resembles_title(title, code) or "kbli" in context[-20:].lower()
+        vouched = cued or self.cells.titles.resemble(title, code) or "kbli" in context[-20:].lower()
         after_a_title = line.codes and line.codes[-1].title and _COLUMN_GAP.search(before)
         in_later_column = after_a_title and not self.in_pasal_3
         if vouched or (self.expected and not in_address and not in_later_column):
@@ -159,31 +194,14 @@ class _Place:
         code = re.sub(r"\D", "", number[0])
         before = number.string[max(0, number.start() - 200) : number.start()]
         after = number.string[number.end() : number.end() + 300]
-        titles = self.cells.titles.get(code, [])
-        could_be_one = titles and code in [x.code for x in find_codes(before + code + after)]
+        found = find_codes(before + code + after) if code in self.cells.titles else []
+        could_be_one = code in [given.code for given in found]
         is_code = (
             self._is_cued(before)
             or (could_be_one and (self.in_pasal_3 or self._is_listed(before, after)))
-            or _official_title(after, self.below, titles)
+            or self.cells.titles.opening(code, f"{after} {self.below}")
         )
         return code if is_code else number[0]
-
-
-def _official_title(after: str, below: str, titles: list[str]) -> str:
-    """The title that starts beside a code, though a table wraps it between other cells' text."""
-    beside = _letters(_END_OF_TITLE.split(after if after.strip() else below)[0])
-    written = f"{after} {below}"
-    for title in sorted(titles, key=len, reverse=True) if beside else []:
-        letters, rest = _letters(title), iter(words_of(written))
-        in_order = (word in rest for word in words_of(title) if not word.isdigit())
-        starts_alike = beside[: len(letters)] == letters[: len(beside)]
-        if starts_alike and (_letters(written).startswith(letters) or all(in_order)):
-            return title
-    return ""
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W\d]", "", text.lower())
 
 
 def _ends_an_address(number: str, context: str, wrapped: bool) -> bool:

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from tools.documents.cells import words_of
 from tools.documents.headers import header_kind, is_label
 from tools.reading.names import mentioned_name
 from tools.reading.profile_words import read_foreign_owned
+from tools.reading.spans import words_of
 
 MENTION = re.compile(r"\b(?:pma|modal asing|foreign.owned)\b", re.IGNORECASE)
 TERM = re.compile(rf"{MENTION.pattern}|\b(?:pmdn|modal dalam negeri)\b", re.IGNORECASE)

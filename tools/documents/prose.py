@@ -1,22 +1,23 @@
-"""Codes in running text: an NIB and its annex, a deed, or a typed list."""
+"""Codes in running text: a deed, or a typed list."""
 
 import re
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from tools.base.remarks import Remark
 from tools.base.text import shorten
 from tools.documents.amendments import Fate, fates
 from tools.documents.cells import CellReader
+from tools.documents.dating import edition_of_deed
 from tools.documents.document import Line, joined
 from tools.documents.draft import Draft
 from tools.documents.groups import Groups
 from tools.documents.headers import header_kind, is_label
-from tools.documents.notarial import is_pasal_3, plain_texts
+from tools.documents.notarial import is_pasal_3
 from tools.documents.numbers import Numbers, find_numbers
 from tools.documents.ownership import answered_status
 from tools.kbli.catalogue import Edition
-from tools.kbli.company import Profile
+from tools.kbli.company import Profile, State
 from tools.reading.codes import speaks_of_conversion, stated_edition
 from tools.reading.names import labelled_name, leading_name, mentioned_name
 from tools.reading.profile_words import read_foreign_owned, read_locations, read_scale
@@ -28,8 +29,8 @@ _NAMED_IN_A_DEED = re.compile(r"\bbernama\W+((?:perseroan terbatas\W+)?(?:PT|CV)
 def read_prose(
     lines: list[Line], cells: CellReader, draft: Draft, typed: bool, client: str = ""
 ) -> None:
-    """A typed list keeps all its lines and repeats; an NIB repeats a code for each location."""
-    found = find_numbers(plain_texts(lines), cells, typed)
+    """A typed list keeps all its lines and repeats; a deed holds each code once."""
+    found = find_numbers(lines, cells, typed)
     texts = [numbers.text for numbers in found]
     known = sum(
         any(
@@ -48,25 +49,29 @@ def read_prose(
     ]
     is_deed = any(map(is_pasal_3, texts)) or any(removed)
     editions = _editions(found, removed, is_deed)
+    dated = edition_of_deed(" ".join(texts[:60])) if is_deed else None
+    state: State | None = "in_deed" if is_deed else None
     seen = set()
     rows = zip(lines, names, found, verdicts, removed, editions, strict=True)
     for line, name, numbers, fate, gone, edition in rows:
         draft.describe(name, _profile(numbers.text))
         codes = [
-            replace(x, edition=x.edition or edition) for x in numbers.codes if x.code not in gone
+            replace(x, edition=x.edition or edition or dated, state=state)
+            for x in numbers.codes
+            if x.code not in gone
         ]
         if is_deed:  # "semula 46511 menjadi 46511" holds it once.
             codes = list({(given.code, given.edition): given for given in codes}.values())
         new = [given for given in codes if typed or (name, given.code, given.edition) not in seen]
         seen |= {(name, given.code, given.edition) for given in codes}
-        doubt = _doubt(numbers.doubtful, [x for x in reversed(fate) if fate[x] == "unsure"])
+        doubt = _doubt(numbers, [code for code in reversed(fate) if fate[code] == "unsure"])
         if new or doubt:
             draft.add(line, name, new, doubt=doubt)
         elif gone:
             draft.pass_over(line, "skipped", Remark("files.removed", codes=", ".join(gone)))
         elif codes:
             draft.pass_over(line, "skipped", Remark("files.repeated"))
-        elif typed or re.search(r"\b\d{5}\b", line.text):
+        elif typed:
             draft.pass_over(line, "skipped")
     held = {(name, code) for name, code, _ in seen}
     lost = (
@@ -112,9 +117,10 @@ def _editions(
     return editions
 
 
-def _doubt(unread: list[str], unsure: list[str]) -> Remark | None:
-    kinds = {"files.maybe_a_code": unread, "files.maybe_removed": unsure}
-    return joined(Remark(kind, codes=", ".join(codes)) for kind, codes in kinds.items() if codes)
+def _doubt(numbers: Numbers, unsure: list[str]) -> Remark | None:
+    kinds = {"files.maybe_a_code": numbers.doubtful, "files.maybe_removed": unsure}
+    doubts = (Remark(kind, codes=", ".join(codes)) for kind, codes in kinds.items() if codes)
+    return joined((*numbers.misread, *doubts))
 
 
 def _read_company(texts: list[str], names: list[str], draft: Draft) -> None:
@@ -124,9 +130,6 @@ def _read_company(texts: list[str], names: list[str], draft: Draft) -> None:
         seat = re.search(r"berkedudukan (di .{0,40})", deed[1], re.IGNORECASE)
         foreign = read_foreign_owned(" ".join(re.findall(r"(?i)dalam rangka .{0,40}", whole)))
         draft.describe(names[0], Profile(foreign, None, read_locations(seat[1]) if seat else ()))
-    elif len(set(names)) == 1:
-        statuses = re.findall(r"(?i)status penanaman modal\W+(\w+)", whole)  # The label may wrap.
-        draft.describe(names[0], Profile(read_foreign_owned(" ".join(statuses))))
     groups, is_named = Groups(draft), False
     for text, name in zip(texts, names, strict=True):
         other = mentioned_name(text) or leading_name(text)
@@ -152,10 +155,6 @@ def _names(texts: list[str], has_codes: list[bool], client: str) -> list[str]:
     names = list(map(labelled_name, texts))
     if not any(names):
         names = list(map(leading_name, texts))
-    for index, (text, below) in enumerate(pairwise(texts)):
-        in_capitals = re.fullmatch(r"(?!KBLI|NIB|PM|LAMPIRAN)[A-Z &]+", below)
-        if names[index].isupper() and ":" in text and in_capitals:
-            names[index] += f" {below}"  # A long name wraps.
     opening = texts[: has_codes.index(True) + 1] if any(has_codes) else []
     current = next(filter(None, [*names[: len(opening)], *map(mentioned_name, opening)]), "")
     if not current and len(set(names) - {""}) == 1:

@@ -6,18 +6,28 @@ from functools import lru_cache
 from itertools import groupby
 
 from tools.base.remarks import Remark
-from tools.base.text import shorten
+from tools.base.text import listed, shorten
 from tools.documents.cells import LIKE_A_CODE, CellReader
 from tools.documents.columns import Column, cell_at, lay_out
+from tools.documents.dating import KBLI_2025_IN_OSS, month_in
 from tools.documents.document import Line, joined
-from tools.documents.draft import Draft
+from tools.documents.draft import Draft, impersonal
 from tools.documents.groups import Groups
-from tools.documents.headers import Kind, header_kind, header_words, is_header, is_label, read_role
+from tools.documents.headers import (
+    NEVER_CODES,
+    Kind,
+    header_kind,
+    header_words,
+    is_header,
+    is_label,
+    is_oss_export,
+    read_role,
+)
 from tools.documents.ownership import TERM, answered_status, plain_status, status_in
 from tools.documents.prose import read_prose
 from tools.documents.tables import Table, cut_into_tables, is_form, refuse_clients_side_by_side
 from tools.kbli.catalogue import Edition
-from tools.kbli.company import GivenCode, Profile
+from tools.kbli.company import GivenCode, Place, Profile, State
 from tools.reading.codes import EDITIONS, find_codes, speaks_of_conversion, stated_edition
 from tools.reading.names import (
     has_legal_form,
@@ -33,10 +43,13 @@ from tools.reading.profile_words import read_foreign_owned, read_locations, read
 _NO_FACTS = Profile()
 _DITTO = {"", "sda", "idem", "ditto"}
 _TOTAL = re.compile(r"\W*((grand|sub) ?)?(total|jumlah)( (klien|kode|kbli|clients|codes))?[\W\d]*$")
+_DATES_THE_CODES = re.compile(r"(tanggal|tgl|date).*(oss|izin|proyek)")
+_LABELLED = re.compile(r"(?i)(?:kegiatan|bidang) usaha ?: ?(.{2,300}?) ?(?:[,;] ?[\w ]+:|\]|$)")
 _NOTES = re.compile(r"catatan|note|remark", re.IGNORECASE)
 
 
-def read_sheets(lines: list[Line], cells: CellReader, draft: Draft) -> None:
+def read_sheets(lines: list[Line], cells: CellReader, draft: Draft) -> bool:
+    """Returns whether the file's dates show it to be older than KBLI 2025."""
     sheets = {
         name: cut_into_tables(list(rows), cells) for name, rows in groupby(lines, lambda x: x.sheet)
     }
@@ -54,8 +67,16 @@ def read_sheets(lines: list[Line], cells: CellReader, draft: Draft) -> None:
             continue
         for table in tables:
             if coded and not table.header and not table.all("code"):
-                table.columns = []  # Notes beside a list of codes describe no business.
+                table.columns = {}  # Notes beside a list of codes describe no business.
             walk.read(table)
+    months = {
+        month_in(cell)
+        for table in (table for tables in sheets.values() for table in tables)
+        for column in table.all("other")
+        if _DATES_THE_CODES.search(header_words(column.header))
+        for cell in {cell_at(line, column) for line in table.lines}
+    }
+    return max(filter(None, months), default=KBLI_2025_IN_OSS) < KBLI_2025_IN_OSS
 
 
 class _Walk:
@@ -68,6 +89,8 @@ class _Walk:
         self.edition = stated_edition(sheet)
         self.profile = Profile()
         self.names_repeat = False
+        self.odd: dict[Column, dict[str, Line]] = {}
+        """The values that were not understood, to be remarked on once for each column."""
         self.forms: dict[str, str] = {}
         self.title = sheet
         """The headings since the last row of data."""
@@ -78,10 +101,14 @@ class _Walk:
         names = sorted(table.all("client"), key=_likeness_to_names, reverse=True)
         code_columns, title_columns = table.all("code"), table.all("title")
         titles = _pair_titles(code_columns, title_columns)
-        facts = [c for c in table.columns if c.kind in ("ownership", "scale", "province")]
-        descriptions = table.all("description")
+        facts = [*table.all("ownership"), *table.all("scale")]
+        places = sorted(table.all("province"), key=lambda column: _is_address(column.header))
+        descriptions, personal = table.all("description"), {c.index for c in table.all("personal")}
         last_code = max((column.index for column in code_columns), default=0)
-        others = [c for c in table.columns if c not in (*code_columns, *names[:1], *facts)]
+        is_export = is_oss_export(table.header)
+        used = {*code_columns, *names[:1], *facts, *places, *table.all("personal")}
+        others = [c for kind in table.columns.values() for c in kind if c not in used]
+        others = [] if is_export else others
         watched = [column for column in others if code_columns and _may_hide_codes(column)]
         if names:
             if self.client and not self.name_is_guessed:
@@ -100,29 +127,58 @@ class _Walk:
                 self.draft.pass_over(line, "skipped", Remark("files.total"))
                 continue
             self.title = ""
+            if personal:
+                cells = tuple("" if n in personal else x for n, x in enumerate(line.cells))
+                line = Line(line.sheet, line.number, cells)
             doubts: list[Remark] = []
             codes = [
                 given
                 for column, title in zip(code_columns, titles, strict=True)
                 for given in self._codes(line, column, title, table, doubts)
             ]
+            codes = _with_heirs(codes) if len(code_columns) > 1 else codes
             doubts += self._unread_codes(line, watched, codes)
             if names:
                 name = self._full_name(line, names[0], table)
             else:
                 name = leading_name(cell_at(line, code_columns[0])) if code_columns else ""
+            if nib := self._nib(line, table):
+                name = self.draft.identify("" if name_key(name) in _DITTO else name, nib)
             doubts += self._follow_client(name, bool(names), bool(codes))
             if codes and not names and any(form.variety > 1 for form in table.all("form")):
                 doubts.append(Remark("files.no_client"))
             if table.header and any(line.cells[max(len(table.header), last_code + 1) :]):
                 doubts.append(Remark("files.extra_cells"))
             business = ", ".join(filter(None, (cell_at(line, c) for c in descriptions)))
+            if (
+                not business
+                and codes
+                and (labelled := _LABELLED.search(cell_at(line, code_columns[0])))
+            ):
+                business = labelled[1]
             description = business or cell_at(line, next(iter(title_columns), None))
-            profile = self._facts(line, facts, doubts).over(self.profile)
+            profile = self._facts(line, facts, places)
             if codes or description or len(line.filled) > 1 or has_legal_form(name):
                 self.draft.describe(self.client, profile, business)
                 self._note_ownership(line, [*others, *code_columns])
-            self.draft.add(line, self.client, codes, description, joined(doubts))
+            self.draft.add(line, self.client, codes, description, joined(doubts), once=is_export)
+        for column, values in self.odd.items():
+            shown = listed((f'"{shorten(impersonal(value), 30)}"' for value in values), 3)
+            remark = Remark("files.not_understood", text=shown, column=column.label)
+            self.draft.doubt(remark, next(iter(values.values())))
+        self.odd = {}
+
+    def _nib(self, line: Line, table: Table) -> str:
+        """A spreadsheet drops its first zero, or rounds it to 1.23E+12, which identifies nobody."""
+        for column in table.all("nib"):
+            cell = cell_at(line, column)
+            if re.fullmatch(r"\d{9,13}", digits := re.sub(r"\.0$|[-='\" .]", "", cell)) and int(
+                digits
+            ):
+                return digits.zfill(13)
+            if re.search(r"[1-9]", cell):
+                self.odd.setdefault(column, {}).setdefault(cell, line)
+        return ""
 
     def _full_name(self, line: Line, column: Column, table: Table) -> str:
         name, forms = cell_at(line, column), table.all("form")
@@ -210,37 +266,41 @@ class _Walk:
         edition, role = _edition_in(column.header), read_role(column.header)
         if edition == 2025 and speaks_of_conversion(column.header) and len(table.all("code")) == 1:
             edition = None
-        for other in table.columns:
-            if other.kind == "role":
-                role = role or read_role(cell_at(line, other))
-            elif other.kind == "edition" and (cell := cell_at(line, other)):
-                edition = _edition_in(cell) or edition
-                if not _edition_in(cell):
-                    doubts.append(self._not_understood(cell, other))
+        for other in table.all("role"):
+            role = role or read_role(cell_at(line, other))
+        for other in table.all("edition"):
+            edition = _edition_in(cell := cell_at(line, other)) or edition
+            if cell and not _edition_in(cell):
+                self.odd.setdefault(other, {}).setdefault(cell, line)
         written = cell_at(line, title)
+        state: State | None = "on_nib" if is_oss_export(table.header) else None
         titles = re.split(r"\s*[;\n]\s*", written) if len(reading.codes) > 1 else [written]
         if len(titles) != len(reading.codes):
             titles = [""] * len(reading.codes)
         return [
             GivenCode(
-                given.code, given.title or text, given.edition or edition or self.edition, role
+                given.code,
+                given.title or text,
+                given.edition or edition or self.edition,
+                role,
+                state,
             )
             for given, text in zip(reading.codes, titles, strict=True)
         ]
 
-    def _facts(self, line: Line, columns: list[Column], doubts: list[Remark]) -> Profile:
+    def _facts(self, line: Line, columns: list[Column], places: list[Column]) -> Profile:
         profile = _NO_FACTS
         for column in columns:
-            cell = cell_at(line, column)
-            fact = _fact(column.kind, column.header, cell)
-            if fact != _NO_FACTS:
-                profile = fact if profile is _NO_FACTS else profile.over(fact)
-            elif column.kind != "province" and name_key(cell):
-                doubts.append(self._not_understood(cell, column))
-        return profile
-
-    def _not_understood(self, cell: str, column: Column) -> Remark:
-        return Remark("files.not_understood", text=shorten(cell, 40), column=column.label)
+            fact = _fact(column.kind, column.header, cell := cell_at(line, column))
+            if fact is not _NO_FACTS:
+                profile = _over(profile, fact)
+            elif name_key(cell):
+                self.odd.setdefault(column, {}).setdefault(cell, line)
+        found: tuple[Place, ...] = ()
+        for column in places:
+            if not (found and _is_address(column.header)):
+                found += _places(cell_at(line, column))
+        return _over(_over(profile, Profile(locations=found)), self.profile)
 
 
 def _likeness_to_names(column: Column) -> tuple[float, bool]:
@@ -249,7 +309,7 @@ def _likeness_to_names(column: Column) -> tuple[float, bool]:
 
 def _may_hide_codes(column: Column) -> bool:
     """Its header does not explain a number, as "Kode Pos" or "Modal" would."""
-    explained = header_kind(column.header) in ("other", "id", "edition", "client")
+    explained = header_kind(column.header) in (*NEVER_CODES, "edition", "client")
     return not column.doubted and (not explained or bool(_NOTES.search(column.header)))
 
 
@@ -258,7 +318,14 @@ def _pair_titles(codes: list[Column], titles: list[Column]) -> list[Column | Non
         return list(titles)
     if len(codes) == 1 and titles:
         return [titles[0]]
-    return [next((t for t in titles if t.index == code.index + 1), None) for code in codes]
+    by_index = {title.index: title for title in titles}
+    return [by_index.get(code.index + 1) for code in codes]
+
+
+def _with_heirs(codes: list[GivenCode]) -> list[GivenCode]:
+    """A row with a 2020 and a 2025 column says what its old code has become."""
+    new = tuple(given.code for given in codes if given.edition == 2025)
+    return [replace(x, replaced_by=new) if new and x.edition == 2020 else x for x in codes]
 
 
 @lru_cache(maxsize=1024)
@@ -271,9 +338,20 @@ def _edition_in(cell: str) -> Edition | None:
 @lru_cache(maxsize=1024)
 def _fact(kind: Kind | None, header: str, cell: str) -> Profile:
     if kind == "scale":
-        return Profile(scale=read_scale(cell))
-    if kind == "province":
-        # An address ends in its city; the street may be named after another.
-        places = places_in(re.sub(r"(?i)\b(jln?|jalan)\b[^,]*", "", cell))
-        return Profile(locations=read_locations(cell) or (places if len(places) == 1 else ()))
-    return Profile(answered_status(header, cell))
+        fact = Profile(scale=read_scale(cell))
+    else:
+        fact = Profile(answered_status(header, cell))
+    return _NO_FACTS if fact == _NO_FACTS else fact
+
+
+_over = lru_cache(maxsize=1024)(Profile.over)
+
+
+@lru_cache(maxsize=64)
+def _is_address(header: str) -> bool:
+    return bool(re.search(r"(?i)alamat|address", header))
+
+
+@lru_cache(maxsize=4096)
+def _places(cell: str) -> tuple[Place, ...]:
+    return read_locations(cell) or places_in(cell)

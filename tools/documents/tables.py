@@ -8,7 +8,14 @@ from tools.base.remarks import Problem
 from tools.documents.cells import LIKE_A_CODE, CellReader
 from tools.documents.columns import Column, cell_at
 from tools.documents.document import Line
-from tools.documents.headers import Kind, header_kind, header_words, is_header, is_label
+from tools.documents.headers import (
+    NEVER_CODES,
+    Kind,
+    header_kind,
+    header_words,
+    is_header,
+    is_label,
+)
 from tools.documents.ownership import plain_status
 from tools.reading.names import has_legal_form
 
@@ -23,10 +30,10 @@ class Table:
     """The numbers of the lines that are titles or headers."""
     captions: set[int] = field(default_factory=set)
     """Lone cells just above a later header, which may name the next table's client."""
-    columns: list[Column] = field(default_factory=list)
+    columns: dict[Kind | None, list[Column]] = field(default_factory=dict)
 
     def all(self, kind: Kind) -> list[Column]:
-        return [column for column in self.columns if column.kind == kind]
+        return self.columns.get(kind, [])
 
 
 def is_form(tables: list[Table]) -> bool:
@@ -100,7 +107,7 @@ def _heads_a_list(line: Line, table: Table, is_wide: bool) -> bool:
 def _is_letterhead(table: Table) -> bool:
     """Its only five-digit numbers are labelled as something else: "Kode Pos | 10110"."""
     numbered = (line for line in table.lines if re.search(r"\b\d{5}\b", line.text))
-    return all(header_kind(line.filled[0]) in ("other", "id", "province") for line in numbered)
+    return all(header_kind(line.filled[0]) in (*NEVER_CODES, "province") for line in numbered)
 
 
 def refuse_clients_side_by_side(table: Table) -> None:

@@ -74,7 +74,7 @@ def test_columns_about_the_company_and_the_code():
     ).companies
     assert company.codes == (GivenCode("52291", "Forwarding", 2020, "main"),)
     assert company.profile == Profile(
-        True, "large", places_in("Bali"), "we ship goods; and store them"
+        True, "large", places_in("Canggu"), "we ship goods; and store them"
     )
 
 

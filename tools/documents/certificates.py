@@ -1,0 +1,170 @@
+"""What the state issues: an NIB with its annex, or the ministry's (AHU) profile of a company."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from tools.base.remarks import Remark
+from tools.documents.cells import CellReader
+from tools.documents.dating import KBLI_2025_IN_OSS, RISK_BASED_OSS, month_in
+from tools.documents.document import TABLE_HEADER, Line
+from tools.documents.draft import Draft
+from tools.documents.notarial import is_pasal_3
+from tools.documents.numbers import confirmed, find_numbers
+from tools.documents.prose import read_prose
+from tools.documents.titles import letters
+from tools.kbli.catalogue import Edition
+from tools.kbli.company import GivenCode, Place, Profile
+from tools.reading.names import has_legal_form
+from tools.reading.places import places_in
+from tools.reading.profile_words import read_foreign_owned, read_scale
+
+# By the letters of their labels, since a scan loses spaces.
+_FIELDS = {
+    "name": "nama(pelakuusaha|perusahaan|perseroan|badanusaha|pemilikusaha)$",
+    "address": "alamat(kantor|perusahaan|usaha|$)",
+    "province": "pro[vp]insi$",
+    "regency": "kabupaten(kota)?$",
+    "status": "statuspenanaman|jenispenanaman",
+    "company": "jenisperseroan",
+    "scale": "skalausaha",
+}
+_NIB = re.compile(r"(?im)^[\W\d]*nomor ?induk ?berusaha(?:\W*NIB)?\W*(\d{13}\b)?")
+_DATED = re.compile(r"(?im)^\W*(?:diterbitkan|dikeluarkan|ditetapkan|perubahan).{0,80}")
+_YEAR = re.compile(r"(?i)KBLI\W*(?:tahun\W*)?(2017|2020|2025)")
+_EDITIONS: dict[str, Edition] = {"2017": 2017, "2020": 2020, "2025": 2025}
+
+
+def read_papers(lines: list[Line], cells: CellReader, draft: Draft, typed: bool) -> None:
+    """A PDF may bind several papers. Each certificate names its holder on its first page."""
+    papers: list[list[Line]] = []
+    for _, group in groupby(lines, lambda line: line.sheet):
+        page = list(group)
+        if not papers or any(field == "name" for field, _ in _fields(page)):
+            papers.append([])
+        papers[-1] += page
+    for is_certificate, run in groupby(papers, _is_certificate):
+        if not is_certificate:
+            read_prose([line for paper in run for line in paper], cells, draft, typed)
+        for paper in run if is_certificate else ():
+            _read_certificate(paper, cells, draft)
+
+
+def _is_certificate(lines: list[Line]) -> bool:
+    fields = set(_fields(lines))
+    if any(is_pasal_3(x.text) for x in lines) or sum(field == "name" for field, _ in fields) > 1:
+        return False
+    return "company" in dict(fields) or any(
+        line.cells == TABLE_HEADER or _NIB.match(line.text) for line in lines
+    )
+
+
+def _fields(lines: list[Line]) -> Iterator[tuple[str, str]]:
+    """Plain text has no positions, so there only its capitals show that a name wraps."""
+    for line, after in zip(lines, [*(x.text for x in lines[1:]), ""], strict=True):
+        label, value = [*re.split(r"[:\t]", line.text, maxsplit=1), ""][:2]
+        field = next((x for x, words in _FIELDS.items() if re.match(words, letters(label))), "")
+        if field == "name" and re.fullmatch(r"(?!KBLI|NIB|PM|LAMPIRAN)[A-Z &]+", after):
+            value += f" {after}"
+        if field and (value := value.strip(":\t ")):
+            yield field, value
+
+
+def _read_certificate(lines: list[Line], cells: CellReader, draft: Draft) -> None:
+    rows = [x for x in lines if len(x.cells) == len(TABLE_HEADER) and x.sheet.startswith("p. ")]
+    loose = sorted(set(lines).difference(rows), key=lambda line: line.number)
+    rows = [row for row in rows if row.cells != TABLE_HEADER and row.cells[1]]
+    fields, text = dict(reversed(list(_fields(loose)))), "\n".join(line.text for line in loose)
+    name, is_profile = fields.get("name", ""), "company" in fields or "datakbli" in letters(text)
+    if is_profile and name and not has_legal_form(name):
+        name = f"PT {name}"
+    # A misread number would make two companies of one, so it counts only if every page agrees.
+    numbers = set(filter(None, _NIB.findall(text)))
+    name = draft.identify(name, numbers.pop() if len(numbers) == 1 else "")
+    status = fields.get("status") or fields.get("company", "")
+    foreign_owned = False if "nasional" in status.lower() else read_foreign_owned(status)
+    places = _places(fields, [row.cells[3] for row in rows] or [text] * (not is_profile))
+    draft.describe(name, Profile(foreign_owned, read_scale(fields.get("scale", "")), places))
+
+    is_nib = not is_profile and bool(_NIB.search(text) or any(row.cells[3] for row in rows))
+    edition = _edition(text, is_nib, rows)
+    state = "on_nib" if is_nib else "in_deed" if is_profile else None
+    has_marks = any("2025" in row.cells[0][5:] for row in rows)
+    held: dict[tuple[str, Edition | None], tuple[Line, GivenCode]] = {}
+    found = [(row, *_read_row(row, cells)) for row in rows]
+    for line, numbers_in in zip(loose, find_numbers(loose, cells, typed=False), strict=True):
+        # Beside a table, only a code with its title can be a row that the table has lost.
+        titled = [x for x in numbers_in.codes if x.title in cells.titles.get(x.code, [])]
+        found += [(line, given, None) for given in (titled if rows else numbers_in.codes)]
+        found += [(line, None, doubt) for doubt in numbers_in.misread[: not rows]]
+    for line, given, doubt in found:
+        if not given:
+            draft.add(line, name, [], doubt=doubt)
+            continue
+        is_unconverted = has_marks and given.title == cells.titles.of(given.code, 2020)
+        year = given.edition or (2020 if is_unconverted else edition)
+        given = replace(given, edition=year, state=state)
+        first, earlier = held.setdefault((given.code, year), (line, given))
+        held[given.code, year] = first, _merged(earlier, given)
+    for line in [line for line in lines if line.cells == TABLE_HEADER][:1]:
+        draft.pass_over(line, "heading")
+    for line, given in held.values():
+        draft.add(line, name, [given])
+
+
+def _edition(text: str, is_nib: bool, rows: list[Line]) -> Edition | None:
+    if len(printed := set(_YEAR.findall(text))) == 1 and not (is_nib and rows):
+        return _EDITIONS[printed.pop()]
+    month = max(filter(None, map(month_in, _DATED.findall(text))), default=None)
+    if not (month and is_nib) or month >= KBLI_2025_IN_OSS:
+        return None
+    # An NIB keeps its first date of issue when OSS prints it again in the newer form.
+    return 2017 if month < RISK_BASED_OSS and "risiko" not in text.lower() else 2020
+
+
+def _read_row(row: Line, cells: CellReader) -> tuple[GivenCode | None, Remark | None]:
+    written, title, scope, _, status, _ = row.cells
+    number, year = re.search(r"\w*\d\w*", written), _YEAR.search(written.replace(" ", ""))
+    if not number or not (row.scanned or re.fullmatch(r"\d{4,5}", number[0])):
+        return None, Remark("files.not_a_code", text=written)
+    code = number[0] if row.scanned else number[0].zfill(5)
+    is_supporting = "pendukung" in letters(written) or "(pendukung)" in title.lower()
+    official = cells.titles.opening(code, title)
+    given = GivenCode(
+        code,
+        official if letters(official) == letters(title) else title,
+        _EDITIONS[year[1]] if year else None,
+        "supporting" if is_supporting else "main" if row.cells[3] else None,
+        scope=scope.strip("- "),
+        licence_status=status.strip("- "),
+    )
+    return confirmed(given, title, "", cells) if row.scanned else (given, None)
+
+
+def _merged(first: GivenCode, second: GivenCode) -> GivenCode:
+    """An annex has a row for each location and scope of a code."""
+
+    def both(one: str, other: str) -> str:
+        return one if other in one else f"{one}; {other}".lstrip("; ")
+
+    return replace(
+        first,
+        role="main" if second.role == "main" else first.role,
+        scope=both(first.scope, second.scope),
+        licence_status=both(first.licence_status, second.licence_status),
+    )
+
+
+def _places(fields: dict[str, str], sites: list[str]) -> tuple[Place, ...]:
+    """Where it works, and its office's province if that is another."""
+
+    def labelled(address: str) -> tuple[Place, ...]:
+        parts = re.findall(r"(?i)\b(?:Prov|Kab|Kota\b)[^,]{0,50}", " ".join(address.split()))
+        return places_in(", ".join(parts))
+
+    seat = ", ".join(fields.get(field, "") for field in ("regency", "province"))
+    office = places_in(seat) or labelled(fields.get("address", ""))
+    places = {place for site in set(sites) for place in labelled(site)}
+    provinces = {place.province for place in places}
+    return tuple(sorted(places | {place for place in office if place.province not in provinces}))
