@@ -10,6 +10,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from reportlab.pdfbase import pdfmetrics, ttfonts
@@ -139,7 +140,7 @@ def oss_export(catalogue: Catalogue, rows: int) -> bytes:
 def speed(catalogue: Catalogue) -> None:
     entries = sample(catalogue, 0, 10)
     codes = [entry.code for entry in catalogue.leaves(2020)] * 3
-    clauses = [f"Menghapus KBLI {a} dan semula KBLI {b}" for a, b in zip(codes, codes[1:4001])]  # noqa: B905
+    clauses = [f"Menghapus KBLI {a} dan semula KBLI {b}" for a, b in pairwise(codes[:4001])]
     wide = io.StringIO()
     print("Klien", *(f"KBLI {n}" for n in range(2000)), sep=",", file=wide)
     print("PT Contoh", *codes[:2000], sep=",", file=wide)

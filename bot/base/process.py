@@ -3,33 +3,60 @@
 import asyncio
 import gc
 import multiprocessing
-import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+import os
+import resource
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
-from tools.base.language import UserError
+from tools.base.progress import counted, listener
+from tools.base.remarks import Problem
+
+__all__ = ["OnProgress", "Processes", "counted"]
 
 T = TypeVar("T")
 OnProgress = Callable[[int, int], Awaitable[None]]
 
 _TIME_LIMIT_SECONDS = 600
-_REPORT_EVERY_SECONDS = 2
-_parent: ContextVar[Connection | None] = ContextVar("parent", default=None)
+# A workbook's reader allocates the whole rectangle, so one far cell can ask for gigabytes.
+_MEMORY_LIMIT_BYTES = 2 * 2**30
+_SMALL_BYTES = 200_000
+_has_slot: ContextVar[bool] = ContextVar("has_slot", default=False)
 
 
 class Processes:
     def __init__(self, at_once: int = 2) -> None:
-        self._slots = asyncio.Semaphore(at_once)
+        self._lanes = {is_small: asyncio.Semaphore(at_once) for is_small in (True, False)}
+        self._people: WeakValueDictionary[tuple[str, bool], asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def slot(self, person: str = "", size: int | None = None) -> AsyncIterator[None]:
+        """Small files have a lane of their own, and a person has one place in each lane's queue."""
+        if _has_slot.get():
+            yield
+            return
+        is_small = size is not None and size <= _SMALL_BYTES
+        async with (
+            self._people.setdefault((person, is_small), asyncio.Lock()),
+            self._lanes[is_small],
+        ):
+            token = _has_slot.set(True)
+            try:
+                yield
+            finally:
+                _has_slot.reset(token)
 
     async def run(
         self, job: Callable[..., T], *arguments: Any, on_progress: OnProgress | None = None
     ) -> T:
+        """In the caller's slot, if it took one in order to fetch the job's files."""
         # The fork server imports our modules once; each job then starts in milliseconds.
         starter = multiprocessing.get_context("forkserver")
         starter.set_forkserver_preload(["bot.routes.jobs"])
-        async with self._slots:
+        async with self.slot():
             ours, theirs = starter.Pipe(duplex=False)
             process = starter.Process(target=_serve, args=(theirs, job, arguments), daemon=True)
             with theirs:
@@ -38,24 +65,10 @@ class Processes:
                 async with asyncio.timeout(_TIME_LIMIT_SECONDS):
                     result: T = await _result(ours, on_progress)
                     return result
-            except (EOFError, TimeoutError):
-                raise UserError(
-                    "I could not finish that file: it is corrupt, or too large to process.",
-                    "Berkas itu tidak dapat diselesaikan: rusak, atau "
-                    "terlalu besar untuk diproses.",
-                ) from None
+            except (EOFError, TimeoutError, MemoryError):
+                raise Problem("files.too_heavy") from None
             finally:
                 process.kill()
-
-
-def counted(items: Sequence[T]) -> Iterator[T]:
-    """Iterates, and within a job tells the parent how far it has come."""
-    parent, reported = _parent.get(), time.monotonic()
-    for done, item in enumerate(items):
-        if parent and time.monotonic() - reported > _REPORT_EVERY_SECONDS:
-            parent.send(("progress", (done, len(items))))
-            reported = time.monotonic()
-        yield item
 
 
 async def _result(pipe: Connection, on_progress: OnProgress | None) -> Any:
@@ -70,7 +83,11 @@ async def _result(pipe: Connection, on_progress: OnProgress | None) -> Any:
 
 
 def _serve(parent: Connection, job: Callable[..., Any], arguments: Sequence[Any]) -> None:
-    _parent.set(parent)
+    listener.set(lambda *progress: parent.send(("progress", progress)))
+    os.nice(10)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):  # macOS has no such limit.
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_LIMIT_BYTES, _MEMORY_LIMIT_BYTES))
     gc.disable()  # A job makes millions of objects and few cycles, and then its process ends.
     try:
         parent.send(("result", job(*arguments)))

@@ -109,7 +109,7 @@ async def test_exports(bot, slack, ask, confirm):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("scan.pdf", make_pdf(""), "scan"),
+        ("scan.pdf", make_pdf(""), "empty"),
         ("broken.xlsx", b"PK\x03\x04broken", "corrupt"),
         ("page.csv", b"<!DOCTYPE html><html>Sign in</html>", "sign-in"),
         ("big.csv", b"1" * 20_000_001, "20 MB"),

@@ -12,10 +12,10 @@ from rapidfuzz import fuzz, process
 from tools.documents.document import TABLE_HEADER, Line
 
 # A header's words, and which of `TABLE_HEADER` each names. The rest only mark where a column ends.
-_KEPT = {"kode": 0, "judul": 1, "lingkup": 2, "lokasi": 3, "status": 4, "legalitas": 4}
+_KEPT = {"kode": 0, "judul": 1, "ruang": 2, "lokasi": 3, "status": 4, "legalitas": 4}
 _KEPT |= {"keterangan": 5}
 _LABELS = (*_KEPT, "no", "nama", "uraian", "risiko", "jenis", "skala", "perizinan")
-_HEADER_WORDS = (*_LABELS, "kbli", "usaha", "ruang", "tingkat", "berusaha", "klasifikasi", "izin")
+_HEADER_WORDS = (*_LABELS, "kbli", "usaha", "lingkup", "tingkat", "berusaha", "klasifikasi", "izin")
 _CODE = re.compile(r"(?!\W?20[12]\d\b)(?=(?:\D*\d){3})\W?\w{4,6}(?:\W?$|\()")
 _UNDER_A_CODE = re.compile(r"(?i)pendu|ukung|utama|kbl|nomor|kegiatan|usaha")
 

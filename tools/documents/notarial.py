@@ -17,7 +17,7 @@ from tools.documents.headers import (
 
 # A scan reads the dashes around a heading as stray letters.
 _ARTICLE = re.compile(
-    r"(?:[^:;,]{0,30}[-–—=~]{2})?\W*(?:[A-Z][A-Z ,]+\W*)?(?i:p ?a ?s ?a ?[l1I])\s*(\d+)"
+    r"(?:[^:;,]{0,30}[-–—=~]{2})?\W*(?:[A-Z][A-Z ,]+\W*)?(?i:p ?a ?s ?a ?[l1I]\s*(\d+)|(?-i:Pasal))"
     r"(?: \(\w+\))?(?:\W+[A-Z][A-Z ,]+)?(?:\W*|[ .]*[-–—=~]{2}.{0,40}| \W*\w\W*)"
 )
 _FILL = re.compile(r"[-–—=_]{2,}(?!>)")
@@ -37,9 +37,14 @@ def is_pasal_3(text: str) -> bool:
 
 
 def in_pasal_3(texts: list[str]) -> list[bool]:
-    """Where a deed lists its activities."""
-    inside = False
-    return [(inside := is_pasal_3(text) if is_article(text) else inside) for text in texts]
+    """Where a deed lists its activities. A CV's may do so in another article, under its title."""
+    inside, marks = False, []
+    for index, text in enumerate(texts):
+        if is_article(text):
+            around = " ".join(texts[max(0, index - 2) : index + 2])
+            inside = is_pasal_3(text) or "MAKSUDDANTUJUAN" in around.replace(" ", "")
+        marks.append(inside)
+    return marks
 
 
 def is_article(text: str) -> bool:

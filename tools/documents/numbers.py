@@ -14,6 +14,9 @@ from tools.reading.places import is_postcode_of, provinces_in
 from tools.reading.spans import words_of
 
 _NUMBER = re.compile(r"(?<!\d)\d{4,6}(?!\d)")
+_SCANNED_NUMBER = re.compile(
+    r"\b(?!(?:19|20)\d\d\b)(?=(?:[^\W\d]*\d){3})\w{4,6}\b|(?<!\d)\d{5}(?!\d)"
+)
 _SPACED = re.compile(r"(?<![\d.,])(?:\d\d[. ]\d{3}|\d(?: \d){4})(?!\d|[.,]\d{1,3}\b(?!\.))")
 # The words that announce codes. Earlier codes, or a page's number, may stand between.
 _CUE = re.compile(
@@ -96,7 +99,7 @@ def _without_references(whole: str, keep_pointers: bool) -> list[str]:
 
 def _scan(texts: list[str], lines: list[Line], cells: CellReader, typed: bool) -> list[Numbers]:
     quotes = "kelompok ini mencakup" in " ".join(" ".join(texts).lower().split())
-    article = in_pasal_3(texts)
+    article = in_pasal_3([line.text for line in lines])
     is_deed = any(article)
     found = []
     for index, (text, inside) in enumerate(zip(texts, article, strict=True)):
@@ -121,7 +124,7 @@ class _Place:
     def read(self, text: str, scanned: bool) -> Numbers:
         line = Numbers(_SPACED.sub(self._closed_up, text))
         plain = {given.code: given for given in find_codes(line.text)}
-        for number in _NUMBER.finditer(line.text):
+        for number in (_SCANNED_NUMBER if scanned else _NUMBER).finditer(line.text):
             start, end = number.span()
             before, after = line.text[max(0, start - 200) : start], line.text[end : end + 300]
             code, given = number[0].zfill(5), plain.get(number[0])
@@ -145,12 +148,12 @@ class _Place:
         ends_an_item = re.match(r"\W*[;)]|\.\W*$", after) and not re.search(r"\w{3}", after)
         following = "" if ends_an_item else f"{after} {self.below}".partition(";")[0]
         preceding = re.split(r"\d{5}", f"{self.above} {before}")[-1]
-        is_due = self._is_cued(before) or (self.in_pasal_3 and LIKE_A_CODE.fullmatch(given.code))
+        is_due = self._is_cued(before) or self.in_pasal_3
         code, doubt = confirmed(given, following, preceding if is_due else "", self.cells)
         if code:
             line.codes.append(code)
-        elif doubt and LIKE_A_CODE.fullmatch(given.code):
-            line.misread += [doubt] if is_due or doubt.kind == "files.misread" else []
+        elif doubt and (is_due or doubt.kind == "files.misread"):
+            line.misread.append(doubt)
 
     def _judge(
         self, line: Numbers, code: str, given: GivenCode | None, before: str, after: str

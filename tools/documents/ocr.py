@@ -12,8 +12,8 @@ from rapidocr import RapidOCR
 from tools.documents.layout import Page, Word
 
 # Old-style numerals look like letters. A title still has to bear the number out.
-_DIGITS = str.maketrans("OoIiıl|SsBZzg", "0011111558229")
-_LIKE_DIGITS = re.compile(r"\b(?:[\dOoIiıl]{5}|(?=(?:\w?\d){3}|\w\w\d{3})[\dOoIiıl|SsBZzg]{5})\b")
+_DIGITS = str.maketrans("OoIiılSsBZzg", "001111558229")
+_LIKE_DIGITS = re.compile(r"\b(?:[\dOoIiıl]{5,6}|(?=(?:[^\W\d]*\d){3})[\dOoIiılSsBZzg]{5})\b")
 _FILL = re.compile(r"[-–—_=~.]{3,}|(?<=\d{5})(?=[A-Z][a-z])")
 
 

@@ -13,7 +13,7 @@ from tools.documents.document import Line, joined
 from tools.documents.draft import Draft
 from tools.documents.groups import Groups
 from tools.documents.headers import header_kind, is_label
-from tools.documents.notarial import is_pasal_3
+from tools.documents.notarial import in_pasal_3
 from tools.documents.numbers import Numbers, find_numbers
 from tools.documents.ownership import answered_status
 from tools.kbli.catalogue import Edition
@@ -47,7 +47,7 @@ def read_prose(
     removed = [
         [code for code in reversed(x) if x[code] in ("replaced", "deleted")] for x in verdicts
     ]
-    is_deed = any(map(is_pasal_3, texts)) or any(removed)
+    is_deed = any(in_pasal_3([line.text for line in lines])) or any(removed)
     editions = _editions(found, removed, is_deed)
     dated = edition_of_deed(" ".join(texts[:60])) if is_deed else None
     state: State | None = "in_deed" if is_deed else None

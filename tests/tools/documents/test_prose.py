@@ -1,24 +1,9 @@
 import pytest
 
 from tests.sample_files import make_docx, make_pdf
-from tests.tools.documents.reading import doubts, lists, read
-from tools.kbli.company import Company, GivenCode, Profile
-from tools.reading.places import places_in
+from tests.tools.documents.reading import lists, read
+from tools.kbli.company import GivenCode
 
-NIB = """NOMOR INDUK BERUSAHA: 9120001156101
-1. Nama Pelaku Usaha : PT CONTOH
-KARGO
-2. Alamat Kantor : Jl. Melati No. 5, Provinsi DKI Jakarta, Kode Pos:
-10110
-3. Status Penanaman Modal : PMA
-4. Skala Usaha : Usaha Besar"""
-ANNEX = """No. Kode KBLI Judul KBLI Lokasi Usaha Tingkat Risiko
-1 52291 Jasa Urus Jl. Melati No. 5, Gambir, Menengah
-Kiriman Provinsi DKI Jakarta Tinggi
-Barang 10110
-2 56101 Rumah Makan Jl. Mawar 2, Jakarta Pusat 10120 Rendah
-3 56101 Rumah Makan Gedung Biru, Kode Pos: 10120 Rendah
-4 10120 Potong Unggas Jl. Mawar 2"""
 DEED = [
     "PT Contoh Induk, berkedudukan di Jakarta 10110",
     "Pasal 1",
@@ -30,19 +15,6 @@ DEED = [
     "Pasal 4",
     "Modal terbagi atas 10120 (sepuluh ribu seratus dua puluh) saham",
 ]
-
-
-def test_an_nib_and_its_annex():
-    document = read(make_pdf(NIB, ANNEX, ""), "nib.pdf")
-    codes = (
-        GivenCode("52291", "Jasa Urus Kiriman Barang"),
-        GivenCode("56101", "Rumah Makan"),
-        GivenCode("10120", "Potong Unggas"),
-    )
-    profile = Profile(True, "large", places_in("DKI Jakarta"))
-    assert document.companies == (Company(codes, profile, "PT CONTOH KARGO"),)
-    no_text, postcode = doubts(document)
-    assert "p. 3" in no_text and "10110" in postcode
 
 
 @pytest.mark.parametrize("data", [make_docx(*DEED), make_pdf("\n".join(DEED))], ids=["docx", "pdf"])

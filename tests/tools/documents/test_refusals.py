@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 from bot.views.wording import word
-from tests.sample_files import make_ods, make_pdf, make_xlsx, make_zip
+from tests.sample_files import make_pdf, make_xlsx, make_zip
 from tests.tools.documents.reading import read
 from tools.base.language import Language
 from tools.base.remarks import Problem
@@ -26,12 +26,13 @@ def workbook_with_a_cell_at(address):
 REFUSED = [
     ("empty.xlsx", lambda: b"", "empty"),
     ("blank.csv", lambda: " \n,,\n", "empty"),
-    ("scan.pdf", lambda: make_pdf("", "Page 2"), "scan"),
+    ("blank.pdf", lambda: make_pdf("", ""), "empty"),
     ("locked.pdf", lambda: make_pdf("56101", encrypted=True), "encrypted"),
     ("locked.xlsx", lambda: OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
     ("old.doc", lambda: OLD_OFFICE + "WordDocument".encode("utf-16-le"), "unsupported"),
     ("files.zip", lambda: make_zip({"a.csv": "56101"}), "unsupported"),
-    ("photo.pdf", lambda: b"\xff\xd8\xff\xe0", "image"),
+    ("photo.pdf", lambda: b"\xff\xd8\xff\xe0", "corrupt"),
+    ("moving.gif", lambda: b"GIF89a", "JPEG, PNG or PDF"),
     ("cut.xlsx", lambda: make_xlsx([[56101]])[:900], "corrupt"),
     ("cut.pdf", lambda: b"%PDF-1.7 56101", "corrupt"),
     ("bytes.csv", lambda: bytes(range(256)) * 8, "corrupt"),
@@ -41,9 +42,7 @@ REFUSED = [
     ("big.csv", lambda: b"1" * (MAX_BYTES + 1), "20 MB"),
     ("long.csv", lambda: "KBLI\n" + "56101\n" * (MAX_ROWS + 1), "50,000 rows"),
     ("long.pdf", lambda: make_pdf(*["56101"] * (MAX_PAGES + 1)), "200 pages"),
-    ("corner.xlsx", lambda: workbook_with_a_cell_at("XFD1048576"), "cells"),
-    ("far.xlsx", lambda: workbook_with_a_cell_at("XFD6000"), "cells"),
-    ("repeated.ods", lambda: make_ods([["x"]], repeat=9000), "cells"),
+    ("far.xlsx", lambda: workbook_with_a_cell_at("XFD400"), "cells"),
 ]
 
 
