@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import aiohttp
 import pytest
+from sqlalchemy import text
 
 from bot.base.settings import load_settings
 from bot.serve import responder
@@ -15,7 +16,16 @@ from tools.base.language import UserError
 
 
 async def stored_turns(bot):
-    return [row for number in range(1, 10) if (row := await turns.get(bot.app.db, number))]
+    rows = await bot.app.db.run(text("SELECT id FROM turns ORDER BY id"))
+    return [await turns.get(bot.app.db, row.id) for row in rows]
+
+
+async def finished(bot, place):
+    """The first, second or later turn, once it is done. Twin events leave gaps in the ids."""
+    async with asyncio.timeout(10):
+        while not ((rest := (await stored_turns(bot))[place - 1 :]) and rest[0].state == "done"):
+            await asyncio.sleep(0.03)
+    return rest[0]
 
 
 async def get(bot, path):
