@@ -153,13 +153,13 @@ _ERASE_MESSAGE = text(f"""
     RETURNING id
 """)
 
-# A later turn's trace quotes what it read.
+# A later turn's trace quotes what it read, and direct messages are read across threads.
 _ERASE_COPIES = text(f"""
     UPDATE turns SET trace = NULL,
         memory = CASE WHEN jsonb_typeof(memory->'overheard') = 'object'
                       THEN memory #- ARRAY['overheard', CAST(:ts AS text)] ELSE memory END
     WHERE {_SINCE_MESSAGE} AND sent_at > CAST(CAST(:ts AS text) AS numeric)
-      AND (thread = :thread OR moved_from IS NOT NULL OR memory->'overheard' ? :ts)
+      AND (thread = :thread OR channel LIKE 'D%' OR moved_from IS NOT NULL)
 """)
 
 # A turn still at work may have read it. Neither the fence nor the new claim counts as a failure.

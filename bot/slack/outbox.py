@@ -80,8 +80,8 @@ class Outbox:
             with suppress(SlackRefusedError):
                 for message in await self._look():
                     payload = (message.get("metadata") or {}).get("event_payload") or {}
-                    names = [file.get("name") for file in message.get("files", [])]
-                    there |= dict.fromkeys([payload.get("id"), *names], message["ts"])
+                    names = [file.get("name", "") for file in message.get("files", [])]
+                    there |= {key: message["ts"] for key in (payload.get("id", ""), *names)}
             self._there = there
         return self._there
 
