@@ -1,12 +1,12 @@
 """The turns table as a durable queue: once each, in order within a thread, across replicas."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import any_, bindparam, func, null, select, text, tuple_, update
+from sqlalchemy import bindparam, func, null, select, text, tuple_, update
 from sqlalchemy.dialects.postgresql import JSONB, insert
 from sqlalchemy.exc import IntegrityError
 
@@ -45,14 +45,6 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class PastTurn:
-    id: int
-    thread: str
-    request: Mapping[str, Any]
-    memory: Mapping[str, Any]
-
-
-@dataclass(frozen=True)
 class Figures:
     """What outlives a turn's words."""
 
@@ -81,9 +73,6 @@ class TurnRecord(Figures):
     trace: Mapping[str, Any] | None
     created_at: datetime
     finished_at: datetime | None
-
-    def _asdict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 _ENQUEUE = text(f"""
@@ -170,15 +159,6 @@ _START_AGAIN = text("""
 """)
 
 
-_HISTORY = (
-    select(turns.c.id, turns.c.thread, turns.c.request, turns.c.memory)
-    .where(turns.c.channel == bindparam("channel"), turns.c.thread == any_(bindparam("threads")))
-    .where(turns.c.state == "done", turns.c.memory.is_not(None))
-    .order_by(turns.c.finished_at.desc())
-    .limit(bindparam("limit"))
-)
-
-
 async def enqueue(db: Database, turn: NewTurn, *, only_from_last_asker: bool = False) -> None:
     """Does nothing for a copy of an event that is already stored."""
     await db.run(_ENQUEUE, vars(turn) | {"only_from_last_asker": only_from_last_asker})
@@ -229,9 +209,9 @@ async def retry_later(db: Database, turn: Turn, delay: timedelta) -> None:
     await db.run(_UPDATE_HELD.values(later), _fence(turn))
 
 
-async def stop(db: Database, channel: str, thread: str, at: Decimal) -> list[int]:
+async def stop(db: Database, channel: str, thread: str, at: Decimal) -> None:
     """Drops the message that the thread was working on at that time, unless it has its answer."""
-    return [row.id for row in await db.run(_STOP, {"channel": channel, "thread": thread, "at": at})]
+    await db.run(_STOP, {"channel": channel, "thread": thread, "at": at})
 
 
 async def erase_message(db: Database, channel: str, thread: str, ts: str) -> list[int]:
@@ -242,24 +222,6 @@ async def erase_message(db: Database, channel: str, thread: str, ts: str) -> lis
         await connection.execute(_START_AGAIN, message)
         await connection.execute(_ERASE_COPIES, message)
     return own
-
-
-async def history(db: Database, channel: str, threads: list[str], limit: int) -> list[PastTurn]:
-    """The threads' last finished turns, oldest first."""
-    rows = await db.run(_HISTORY, {"channel": channel, "threads": threads, "limit": limit})
-    return [PastTurn(*row) for row in reversed(rows)]
-
-
-async def latest_threads(db: Database, channel: str, within: timedelta, limit: int) -> list[str]:
-    rows = await db.run(
-        select(turns.c.thread)
-        .where(turns.c.channel == channel, turns.c.created_at > func.now() - within)
-        .where(turns.c.state == "done", turns.c.memory.is_not(None))
-        .group_by(turns.c.thread)
-        .order_by(func.max(turns.c.id).desc())
-        .limit(limit)
-    )
-    return [row.thread for row in reversed(rows)]
 
 
 async def get(db: Database, turn_id: int) -> TurnRecord | None:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -22,7 +23,7 @@ from bot.slack.surface import SlackSurface
 from bot.turn.app import App
 from bot.turn.take import Outcome, take_turn
 from bot.views.dialogs import notice
-from db import turns
+from db import proposals, turns
 from db.engine import UNAVAILABLE
 from db.turns import Turn
 from tools.base.language import Language
@@ -67,10 +68,21 @@ class Responder:
             closing = {"ending": "undeliverable"}
         except asyncio.CancelledError:
             await surface.stop_working()
+            await self._withdraw_previews_if_dropped(turn)
             raise
         await surface.stop_working()
         if figures := await _persistently(lambda: turns.finish(db, turn, **closing)):
             self._record(turn, asdict(figures), time.monotonic() - started)
+        else:
+            await self._withdraw_previews_if_dropped(turn)
+
+    async def _withdraw_previews_if_dropped(self, turn: Turn) -> None:
+        """A stopped or deleted turn works on for a moment, and may have stored one."""
+        with suppress(TimeoutError, *UNAVAILABLE):
+            async with asyncio.timeout(1):
+                row = await turns.get(self._app.db, turn.id)
+                if row and row.ending in ("stopped", "deleted"):
+                    await proposals.erase_from_turn(self._app.db, turn.id)
 
     async def _answer(
         self, turn: Turn, request: Request | None, surface: SlackSurface

@@ -94,7 +94,7 @@ class Slack:
     async def call(self, method: Method, *, needed: bool = True, **arguments: Any) -> Any:
         """Waits out rate limits. It never resends after an unclear failure, lest it post twice.
 
-        Only the failures of a `needed` call count against the bot's health.
+        Only the failures of a `needed` call are logged, and count against the bot's health.
         """
         try:
             for _ in range(_RATE_LIMIT_TRIES - 1):
@@ -103,11 +103,9 @@ class Slack:
                 except _RateLimitedError as error:
                     await asyncio.sleep(error.seconds)
             return await self._once(method, arguments)
-        except SlackUnclearError as error:
-            now, earlier = time.monotonic(), self._recent_failures().get(error.method)
+        except SlackError as error:
             if needed:
-                since = earlier.since if earlier else now
-                self._failures[error.method] = _Failure(error, since, now)
+                self._note(error)
             raise
 
     async def pages(self, method: Method, key: str, **arguments: Any) -> list[Any]:
@@ -125,7 +123,9 @@ class Slack:
             return False
         try:
             await asyncio.wait_for(self._once(method, arguments), _BRIEF_SECONDS)
-        except (SlackError, TimeoutError):
+        except (SlackError, TimeoutError) as error:
+            code = error.code if isinstance(error, SlackError) else "TimeoutError"
+            log.info("slack_extra_skipped", method=_name(method), error=code)
             return False
         return True
 
@@ -162,6 +162,12 @@ class Slack:
             finishing = asyncio.gather(*self._background, return_exceptions=True)
             await asyncio.wait_for(finishing, _BRIEF_SECONDS)
 
+    def _note(self, error: SlackError) -> None:
+        log.warning("slack_call_failed", method=error.method, error=error.code)
+        if isinstance(error, SlackUnclearError):
+            now, earlier = time.monotonic(), self._recent_failures().get(error.method)
+            self._failures[error.method] = _Failure(error, earlier.since if earlier else now, now)
+
     def _recent_failures(self) -> dict[str, _Failure]:
         cutoff = time.monotonic() - _FAILURE_REMEMBERED_SECONDS
         return {name: each for name, each in self._failures.items() if each.latest > cutoff}
@@ -172,7 +178,6 @@ class Slack:
             response = await method(**arguments)
         except (SlackApiError, aiohttp.ClientError, OSError) as cause:
             error = _sorted(name, cause)
-            log.warning("slack_call_failed", method=name, error=error.code)
             if isinstance(error, _RateLimitedError):
                 self._limited_until[name] = time.monotonic() + error.seconds
             elif error.code in _NO_SUCH_FEATURE:
@@ -270,9 +275,9 @@ async def _checked(slack: Slack, setting: str, method: Method, **arguments: Any)
     """A call that tests a setting, and names it when it fails."""
     try:
         with suppress(SlackUnclearError):
-            return await slack.call(method, **arguments)
+            return await slack.call(method, needed=False, **arguments)
         await asyncio.sleep(0.5)
-        return await slack.call(method, **arguments)
+        return await slack.call(method, needed=False, **arguments)
     except (SlackRefusedError, SlackTokenError) as error:
         fix = "Copy it again from the app's settings"
         raise UserError(f"Slack refused {setting}: {error.code}. {fix}.") from error

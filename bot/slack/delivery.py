@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 
+import structlog
+
 from bot.base.reply import Attachment, Message, Reply
 from bot.base.request import Request
 from bot.slack import files
@@ -24,6 +26,8 @@ _CANNOT_POST_HERE = (
 )  # fmt: skip
 _RESUMED_WITHIN = timedelta(days=7)
 _MOST_DIRECT_COPIES = 50
+
+log = structlog.get_logger()
 
 
 class Delivery:
@@ -160,5 +164,6 @@ async def _attach(outbox: Outbox, attachment: Attachment, say: Language, patient
         if patient and isinstance(error, SlackUnclearError) and error.code != files.TOO_SLOW:
             raise
         # If all of Slack is away this fails too, and the next try begins with the file again.
+        log.warning("file_not_attached", method=error.method, error=error.code)
         why = Remark("slack.not_attached", name=attachment.name, code=error.code)
         await outbox.post(notice(why, say, attachment.name))

@@ -20,7 +20,7 @@ from bot.slack.incoming import deleted_message, may_be_from_a_person, mentioned,
 from bot.slack.manifest import AUDIT_SHORTCUT
 from bot.slack.working import clear_status
 from bot.views import dialogs
-from db import client_names, turns
+from db import client_names, proposals, turns
 from db.engine import UNAVAILABLE, Database
 from db.turns import NewTurn
 from tools.base.language import Language
@@ -127,7 +127,10 @@ class Listeners:
         await _before_ack(lambda: turns.enqueue(self._db, turn, only_from_last_asker=not addressed))
 
     async def _on_deletion(self, channel: str, thread: str, ts: str) -> None:
-        await _before_ack(lambda: turns.erase_message(self._db, channel, thread, ts))
+        for turn_id in await _before_ack(
+            lambda: turns.erase_message(self._db, channel, thread, ts)
+        ):
+            await proposals.erase_from_turn(self._db, turn_id)
 
     async def _on_stop(self, event: Body) -> None:
         channel, thread = event.get("channel") or event["channel_id"], event["thread_ts"]

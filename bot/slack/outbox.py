@@ -81,7 +81,7 @@ class Outbox:
                 for message in await self._look():
                     payload = (message.get("metadata") or {}).get("event_payload") or {}
                     names = [file.get("name", "") for file in message.get("files", [])]
-                    there |= {key: message["ts"] for key in (payload.get("id", ""), *names)}
+                    there |= dict.fromkeys([payload.get("id", ""), *names], str(message["ts"]))
             self._there = there
         return self._there
 
