@@ -143,10 +143,13 @@ _ERASE_MESSAGE = text(f"""
 """)
 
 # A later turn's trace quotes what it read, and direct messages are read across threads.
+# A turn that overheard the message also forgets its own answer, which may repeat it.
 _ERASE_COPIES = text(f"""
     UPDATE turns SET trace = NULL,
-        memory = CASE WHEN jsonb_typeof(memory->'overheard') = 'object'
-                      THEN memory #- ARRAY['overheard', CAST(:ts AS text)] ELSE memory END
+        memory = CASE WHEN memory->'overheard' ? :ts
+                      THEN (memory - 'shown' - 'typed') #- '{{saveable,business}}'
+                           #- ARRAY['overheard', CAST(:ts AS text)]
+                      ELSE memory END
     WHERE {_SINCE_MESSAGE} AND sent_at > CAST(CAST(:ts AS text) AS numeric)
       AND (thread = :thread OR channel LIKE 'D%' OR moved_from IS NOT NULL)
 """)

@@ -135,7 +135,7 @@ async def test_a_failed_post_is_answered_exactly_once(bot, slack, ask, fault):
 
 
 async def test_refused_blocks_fall_back_to_plain_text(bot, slack, ask):
-    slack.fail("chat.postMessage", "invalid_blocks")
+    slack.fail("chat.postMessage", "invalid_blocks", times=2)
     reply = await ask("62199")
     assert not reply.blocks
     assert "Pembuatan aplikasi" in reply.text

@@ -38,13 +38,13 @@ def redirected(slack, file, to):
     return file | {"url_private": f"{slack.url}/redirect?{urlencode({'to': to})}"}
 
 
-@pytest.mark.parametrize("flag", ["is_share", "is_msg_unfurl", "is_reply_unfurl"])
-async def test_a_forwarded_file_is_read_once(bot, slack, ask, flag):
+async def test_a_forwarded_file_is_read_once(bot, slack, ask):
     file = slack.add_file("kode.csv", LIST)
     stub = {"id": file["id"], "file_access": "check_file_info"}
-    reply = await ask("audit", attachments=[{flag: True, "files": [stub]}] * 2)
-    assert "47401" in reply.content
-    assert slack.calls["files.info"] == 1
+    for flag in ("is_share", "is_msg_unfurl", "is_reply_unfurl"):
+        reply = await ask("audit", attachments=[{flag: True, "files": [stub]}] * 2)
+        assert "47401" in reply.content
+    assert slack.calls["files.info"] == 3
 
 
 async def test_a_group_message_needs_a_mention_and_its_scopes(bot, slack, ask):

@@ -93,11 +93,11 @@ async def test_each_suggested_prompt_is_answered_without_a_model(start, slack, l
 
 
 async def test_the_shortcut_audits_a_message_in_its_thread(bot, slack, model):
-    message = await slack.say("Their deed has 46511 and 47401, is that ok?", user="U2")
+    message = await slack.say("46511, 47401", user="U2")
     assert await slack.shortcut(message)
     assert "47401" in (await slack.reply_to(message)).content
     assert (await finished(bot, 1)).kind == "audit"
-    with_file = await slack.say("Here it is", files=[slack.add_file("kode.csv", b"KBLI\n62199")])
+    with_file = await slack.say("", files=[slack.add_file("kode.csv", b"KBLI\n62199")])
     await slack.shortcut(with_file)
     assert "62199" in (await slack.reply_to(with_file)).content
     assert not model.requests
@@ -155,4 +155,4 @@ async def test_a_link_is_only_acknowledged_and_a_menu_stores_its_choice(bot, sla
     assert await slack.click(reply, "OSS")
     await slack.choose(reply, "OSS")
     stored = {"name": "pick", "value": "62199", "chosen": ["2"], "message_ts": reply.ts}
-    assert stored in (await finished(bot, 2)).request.values()
+    assert (await finished(bot, 2)).request == {"click": stored}

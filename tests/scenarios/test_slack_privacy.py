@@ -14,7 +14,8 @@ from tests.scenarios.test_slack import finished
 from tests.scenarios.test_slack_delivery import connection
 from tools.base.language import Language
 
-OK = calls(("answer", {"summary": "Fine.", "codes": [{"code": "47401"}]}))
+OK = calls(("answer", {"summary": "Fine."}))
+ECHO = calls(("answer", {"summary": "For zanzibar, a computer shop."}))
 
 
 @pytest.fixture
@@ -130,7 +131,7 @@ async def test_a_digest_is_sent_once_and_only_to_staff(slack, guests):
 async def test_a_deleted_message_is_erased_and_never_sent_again(
     bot, db, slack, model, ask, to_us, is_parent
 ):
-    model.script(OK, OK, OK)
+    model.script(ECHO, OK, OK)
     thread = {} if is_parent else {"thread_ts": (await slack.say("A new client")).ts}
     words = "zanzibar sells laptops"
     secret = await (slack.mention if to_us else slack.say)(words, user="U2", **thread)
