@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
 from tools.reading.recognisers.codes import FIVE_DIGITS
-from tools.reading.recognisers.editions import EDITIONS
 from tools.reading.recognisers.numerals import DIGITS, value_of
 from tools.reading.scanner import scan, spans_of
 from tools.reading.spans import masked, plain, verbose_pattern
@@ -14,6 +13,8 @@ Key = tuple[Hashable, ...]
 
 _FIGURES = ("amount", "percentage", "period", "date", "article", "regulation")
 _YEAR = re.compile(r"19[5-9]\d|20[0-4]\d")
+_EDITION_YEARS = ("2017", "2020", "2025")
+_ONE_PERIOD = re.compile(r"(?i)\b(?:an? |se)(year|month|week|day|tahun|bulan|minggu|hari)\b")
 _LARGE_NUMBER = re.compile(rf"(?<![\d.,])(?=[\d.,]{{7}})(?!\d{{5}}[.,]){DIGITS}")
 _NAMED_PERCENTAGE = re.compile(r"(?i)(?:pct|percent|share)\W{1,4}(\d{1,3}(?:\.\d\d?)?)\b")
 # A code spelt "62.199" or "621 99", or a class. An amount or a year looks the same.
@@ -40,7 +41,7 @@ def figures_in(text: str) -> list[Figure]:
         elif span.kind == "foreign_share":
             percent = re.findall(r"(([\d.,]+) ?(?:%|\w+))", written)[0]
             figures.append(Figure(percent[0], ("percentage", value_of(percent[1]))))
-        elif span.kind == "number" and _YEAR.fullmatch(written) and written not in EDITIONS:
+        elif span.kind == "number" and _YEAR.fullmatch(written) and written not in _EDITION_YEARS:
             figures.append(Figure(written, ("date", int(written))))
     return figures
 
@@ -73,7 +74,7 @@ def numbers_like_codes(prose: str, exists: Callable[[str], object]) -> list[str]
 def _held(given: str) -> Iterator[Key]:
     """Tool results are JSON, where an amount or a share is a bare number."""
     given = given.replace("\\n", "\n").replace("\\u2013", "-")
-    for figure in figures_in(given):
+    for figure in figures_in(_ONE_PERIOD.sub(r"1 \1", given)):
         yield (key := figure.key)
         if key[0] == "date":
             yield ("date", 0, *key[2:])

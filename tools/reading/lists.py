@@ -138,6 +138,6 @@ def _qualifying(text: str) -> frozenset[str]:
 
 def _without_titles(text: str, titled: dict[str, GivenCode]) -> str:
     text = re.sub(r"[^\S\n]+", " ", text)
-    for title in sorted({given.title for given in titled.values()}, key=len, reverse=True):
-        text = text.replace(title, " ")
-    return text
+    titles = sorted({given.title for given in titled.values()}, key=len, reverse=True)
+    any_title = "|".join(map(re.escape, titles))
+    return re.sub(rf"(?<![^\W_])(?:{any_title})(?![^\W_])", " ", text) if titles else text

@@ -15,7 +15,7 @@ _ARROW = re.compile(r":arrow_right:|[➡➔➜]")
 _BLOCK_QUOTE = re.compile(r"(?m)^ {0,3}(?:>|&gt;){1,3} ?")
 _PAIRS = [
     re.compile(
-        rf"(?<![^\W_])(?<!{mark}){mark}{{1,3}}(?=[^\s{mark}])({inside}+)(?<=\S){mark}{{1,3}}(?![^\W_])"
+        rf"(?<![^\W_])(?<![/{mark}]){mark}{{1,3}}(?=[^\s{mark}])({inside}+)(?<=\S){mark}{{1,3}}(?![^\W_])"
     )
     for mark, inside in (
         (r"\*", r"[^*\n]"),

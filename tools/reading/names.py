@@ -41,12 +41,11 @@ _NOBODY = GRAMMAR | PAPERS | word_set(
     """client clients klien company companies perusahaan all semua everyone everything both new baru
     one first second last pertama kedua terakhir same today tomorrow besok"""
 )  # fmt: skip
-_LONGEST_NAME = 200
 
 
 def is_only_a_name(text: str) -> bool:
     """It could be a company's name and nothing more: no sentence, document, code or profile."""
-    if len(text) > _LONGEST_NAME or _NEW_CLAUSE.search(text):
+    if _NEW_CLAUSE.search(text):
         return False
     words = [word.removesuffix("nya") or word for word in words_of(text)]
     if _NOBODY.issuperset(words) or words[0] in PAPERS:
@@ -68,7 +67,11 @@ def _is_extra(span: Span, text: str) -> bool:
     if span.kind in ("ownership", "place", "scale", "existing"):
         is_set_apart = re.search(r"[,(]| - |\b(?:in|di) ", text[: span.start])
         return bool(is_set_apart) or text[span.start : span.end].lower() in ("pma", "pmdn")
-    return span.kind in ("code", "article", "edition", "target_edition", "foreign_share")
+    if span.kind == "code":
+        # "PT Klien 10001" may be a name. Only the catalogue knows whether that is a code.
+        name = text[: span.start]
+        return not (re.search(r"[^\W\d] $", name) and has_legal_form(name)) or span.end < len(text)
+    return span.kind in ("article", "edition", "target_edition", "foreign_share")
 
 
 def looks_like_company(text: str) -> bool:

@@ -1,6 +1,5 @@
 """The provinces, regencies and cities that a text names."""
 
-import re
 from collections.abc import Iterable
 
 from tools.kbli.company import Place
@@ -27,9 +26,6 @@ def place_names() -> list[str]:
     known = gazetteer()
     everyday = known.ordinary | known.need_a_title
     return [name for name, key in known.spellings.items() if key not in everyday]
-
-
-PLACE = re.compile(rf"\b(?:{'|'.join(sorted(place_names(), key=len, reverse=True))})\b", re.I)
 
 
 def distinct(places: Iterable[Place]) -> tuple[Place, ...]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from tools.kbli.company import Place, Profile, Scale
@@ -28,8 +29,7 @@ _SMALL_WORDS = GRAMMAR | FILLER
 _LEAD = verbose_pattern(
     r"""\b(?: (?P<denied> not|non|no|never|no\ longer|bukan|bkn|tidak|tak|gak|nggak|tanpa|without
                 | (?:is|are|was|do|does|ai)n'?t | instead\ of | rather\ than | outside(?:\ of)?
-              | luar | except
-              | selain )
+                | luar | except | selain )
               (?:\ (?:an?|pt|in|di|ada|lagi|be|have|any|punya|based|located|really)){0,3}
             | (?P<past> was|were|formerly|previously|used\ to\ be|dulu(?:nya)?|tadinya|eks|ex|bekas
                 | (?:chang|conver|switch|mov|ubah|pindah)\w*(?:\ \w+)?\ (?:from|dari) )
@@ -57,31 +57,38 @@ _CLAUSE = re.compile(r"(?:(?! [-–—] |\b(?:but|so|tapi|jadi)\b)[^,:])+")
 _ASKS = verbose_pattern(
     rf"""^\W*((and|so|but|also|then|hi|ok|please)\W+)?
          (is|are|can|could|may|do|does|must|should|will|would|when|where|any|bisa|boleh)\b
-      | \b(?!(?:which|who)\ (?:is|are|was|sells?|wants?|has|runs?
-        |owns?)\b(?<!^which\ is)(?<!^which\ are))
+      | \b(?!(?:which|who)\ (?:is|are|was|sells?|wants?|has|runs?|owns?)\b
+          (?<!^which\ is)(?<!^which\ are))
         ({"|".join(ASKING)})\b
       | \b(bisa|boleh|perlu|wajib|harus)\b.{{0,60}}\b(gak|ga|nggak|ngga|tidak|tdk|kah)\W*$"""
 )
 _GENERAL = verbose_pattern(
-    r"""\b(explain|tell\ me|define|definition|differences?|compared?\ to|rules?|requirements?
-      |minimum
-          |minimal|(closed|open|restricted|reserved)\ (to|for)|in\ general|generally|usually|pmas
-          |(list|show)\ (me|all|the|codes)|moratorium|jelaskan|beda(nya)?|perbedaan|aturan|ketentuan
-          |(per)?syarat(an|nya)?|tertutup|terbuka|dilarang|umumnya|biasanya|pengertian|clients
-          |wonder(ing)?|(mau|ingin)\ (tanya|tahu))\b
-      | ^\W*(an?\ |pt\ )?\0+\ (can|cannot|may|must|needs|((tidak|gak|ga)\ )?(boleh|bisa|wajib
-        |harus))\b"""
+    r"""\b(explain|tell\ me|define|in\ general|pmas|(list|show)\ (me|all|the|codes)|wonder(ing)?
+          |jelaskan|pengertian|(mau|ingin)\ (tanya|tahu))\b
+      | \b(closed|open|restricted|reserved)\ (to|for)\ (an?\ )?(pt\ )?(\0|foreign)
+      | ^\W*(an?\ |pt\ )?\0+\ (can|cannot|may|must|needs|clients
+                              |((tidak|gak|ga)\ )?(boleh|bisa|wajib|harus))\b"""
 )
+# A long description of a business may hold one of these by chance.
+_RULE_WORD = verbose_pattern(
+    r"""\b(definition|differences?|compared?\ to|rules?|requirements?|minimum|minimal|generally
+          |usually|moratorium|restrictions?|limits?|caps?|beda(nya)?|perbedaan|aturan|ketentuan
+          |(per)?syarat(an|nya)?|batas(an)?|tertutup|terbuka|dilarang|umumnya|biasanya
+          |(our|all|my)\ clients|paid.up|modal\ (disetor|dasar)(?!\W+(rp|\d)))\b"""
+)
+_SHORT_SENTENCE = 10
 # These ask, but about a business that someone has in hand.
 _WHICH_CODE = verbose_pattern(
-    r"""\b((what|which)('s\ the|\ is\ the)?\ (kbli\ code|kbli|code)s?(\ (do|should)\ (i
-      |we)\ \w+)?\ for
-         |(kbli|kode)(\ kbli)?(\ apa)?(\ yang\ \w+)?\ (untuk|buat|utk))\b"""
+    r"""\b((what|which)('s\ the|\ is\ the)?\ (kbli\ code|kbli|code)s?
+          (\ (do|should)\ (i|we)\ \w+)?\ for
+         |(kbli|kode)(\ kbli)?(\ apa)?(\ yang\ \w+)?\ (untuk|buat|utk)
+         |(you|please|tolong|bantu)\ (audit|check|cek|periksa))\b"""
 )
 _TOPIC = verbose_pattern(r"\W*(for|as|about|regarding|re|untuk|buat|utk|sebagai|soal|tentang)\b")
 _SAME_COMPANY = verbose_pattern(r"\b(i|we|it|they|saya|kami|dia|mereka)\b")
 _SUPPOSES = verbose_pattern(
-    r"\b(if|suppose|supposing|assuming|imagine|whether|kalau|kalo|klo|jika|bila|apabila|seandainya|misal\w*)\b"
+    r"""\b(if|suppose|supposing|assuming|imagine|whether
+          |kalau|kalo|klo|jika|bila|apabila|seandainya|misal\w*)\b"""
 )
 _THE_COMPANY = verbose_pattern(
     r"""\b( (my|our|their|his|her)\b(?!\ (clients|question|list)) | client\b
@@ -117,6 +124,7 @@ def read_premise(text: str) -> Profile:
     return replace(stated.over(supposed), locations=places)
 
 
+@lru_cache(maxsize=256)
 def read_cell(text: str) -> Profile:
     """For a cell, a label or the words beside a list, where even "PMA?" is no question."""
     return _profile(text, _facts(text))
@@ -172,7 +180,7 @@ def _standings(text: str) -> Iterator[tuple[Span, bool]]:
         clauses = list(_CLAUSE.finditer(shape, *sentence.span()))
         asking = [bool(_ASKS.search(clause[0])) for clause in clauses]
         is_question = "?" in sentence[0] or any(asking)
-        on_rules = _GENERAL.search(sentence[0]) or _GENERAL.search(words, *sentence.span())
+        on_rules = _is_on_rules(sentence[0], words[sentence.start() : sentence.end()])
         is_specific = False
         for clause, asks in zip(clauses, asking, strict=True):
             said = clause[0]
@@ -181,9 +189,10 @@ def _standings(text: str) -> Iterator[tuple[Span, bool]]:
             # "A cafe in Bali, which code?" and "which code for a cafe in Bali?"
             introduces = any(asking) and not asks and not _TOPIC.match(said)
             describes = (introduces or _WHICH_CODE.search(said)) and not on_rules
-            has_a_subject = len(within(clause)) > 1 or not _SMALL_WORDS.issuperset(words_of(said))
+            facts_here = within(clause)
+            has_a_subject = len(facts_here) > 1 or not _SMALL_WORDS.issuperset(words_of(said))
             is_specific = bool(subject or is_about_it or (describes and has_a_subject))
-            for fact in within(clause):
+            for fact in facts_here:
                 position = fact.start - clause.start()
                 if is_question and _ASKED_ABOUT.search(said[max(0, position - NEAR) : position]):
                     continue
@@ -193,6 +202,13 @@ def _standings(text: str) -> Iterator[tuple[Span, bool]]:
                     yield fact, subject.start() <= fact.end - clause.start() + 1
                 else:
                     yield fact, is_specific or not (is_question or on_rules)
+
+
+def _is_on_rules(shape: str, written: str) -> bool:
+    is_short = "?" in shape or len(words_of(shape)) <= _SHORT_SENTENCE
+    return any(map(_GENERAL.search, (shape, written))) or (
+        is_short and bool(_RULE_WORD.search(written))
+    )
 
 
 def _profile(text: str, facts: list[Span]) -> Profile:

@@ -1,8 +1,11 @@
+from unittest.mock import ANY
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tools.reading.codes import find_codes, normalise_code, stated_edition
+from tools.kbli.company import GivenCode
+from tools.reading.codes import find_codes, normalise_code, stated_edition, typed_codes
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 any_code = st.from_regex(r"[0-9]{5}", fullmatch=True)
@@ -168,3 +171,33 @@ def test_a_number_of_another_length_is_never_a_code(number):
 @given(st.lists(st.one_of(any_code, st.text(max_size=8))).map("".join))
 def test_any_text_gives_only_five_ascii_digits(text):
     assert all(len(code) == 5 and code.isascii() and code.isdigit() for code in numbers(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bring the deed's code 52291 up to KBLI 2025",
+        "bring 52291 in line with the 2025 edition",
+        "make 52291 KBLI 2025 compliant",
+        "restate 52291 as KBLI 2025",
+        "KBLI 2025 version of 52291 please",
+        "our deed has 52291. KBLI 2025 please",
+        "52291 jadi apa di KBLI 2025",
+        "perbaiki 52291 sesuai KBLI 2025",
+    ],
+)
+def test_a_target_edition_is_not_a_stated_one(text):
+    assert typed_codes(text) == {"52291": GivenCode("52291", ANY, None)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["audit 52291 KBLI 2025", "52291 in KBLI 2025", "They are in KBLI 2025. Is 52291 right?"],
+)
+def test_the_current_edition_can_be_stated(text):
+    assert typed_codes(text)["52291"].edition == 2025
+
+
+def test_only_codes_and_their_groups_are_typed():
+    text = "4651 or 46511 for an ISO 14001 roaster of 25000 bags a month, under PP 28/2025"
+    assert list(typed_codes(text)) == ["4651", "46511"]

@@ -1,5 +1,6 @@
 """Regulations, their articles, standards, links and phone numbers."""
 
+import re
 from collections.abc import Iterator
 
 from tools.reading.spans import Span, verbose_pattern
@@ -37,7 +38,7 @@ _ARTICLE_PART = verbose_pattern(
     rf"""(?P<through>{_THROUGH})? (?: (?P<word>ayat|para[a-z.]*)\ ?\(? | (?P<bracket>\() )?
     (?P<number>\d+[a-z]?) | (?:\(|huruf\ |letter\ )(?P<letter>[a-z])\b"""
 )
-_LONGEST_RANGE = 60
+_MOST_KEYS = 100
 
 # Management standards, which are also named without their "ISO" in a list of them.
 _WELL_KNOWN = r"(?:9001|(?:14|18|2[0278]|3[17]|45|5[05])00[01]|13485|15189|16949|1702[05]|22301)"
@@ -70,9 +71,11 @@ def standards(text: str) -> Iterator[Span]:
 
 def regulations(text: str) -> Iterator[Span]:
     """A ministry goes by many names, so only the three highest kinds of law are in the key."""
+    rank: list[str] = []
     for found in _REGULATION.finditer(text):
         numbers = found.group("number", "year", "lone_number", "lone_year", "yearless")
-        rank = [name for name in ("uu", "pp", "perpres") if found[name]]
+        if not text.endswith(("jo. ", "jo ", "juncto "), 0, found.start()):
+            rank = [name for name in ("uu", "pp", "perpres") if found[name]]
         key = ("regulation", *(int(number) for number in numbers if number), *rank)
         yield Span("regulation", *found.span(), (key,))
 
@@ -90,14 +93,16 @@ def _article_keys(citation: str) -> list[Key]:
         if part["letter"]:
             keys[-1] += (part["letter"],)
             continue
-        in_paragraphs = in_paragraphs or bool(part["word"])
+        # After "ayat 2" a number is another paragraph, unless it has paragraphs of its own.
+        has_paragraphs = re.match(r" ?(\(\d|ayat|para)", citation[part.end() : part.end() + 5])
+        in_paragraphs = bool(part["word"]) or (in_paragraphs and not has_paragraphs)
         stem = keys[-1][:2] if in_paragraphs or part["bracket"] else ("article",)
         number, last = part["number"], keys[-1] if keys else ()
         previous = str(last[len(stem)]) if len(last) > len(stem) else ""
         if last == stem:
             keys.pop()
         if part["through"] and (previous + number).isdigit() and previous:
-            between = range(int(previous) + 1, int(number))[:_LONGEST_RANGE]
+            between = range(int(previous) + 1, int(number))[: max(0, _MOST_KEYS - len(keys))]
             keys += [(*stem, str(each)) for each in between]
         keys.append((*stem, number))
     return keys

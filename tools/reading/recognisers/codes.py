@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
+from tools.reading.recognisers.gazetteer import gazetteer
 from tools.reading.recognisers.places import is_postcode_of, mentions
 from tools.reading.spans import (
     FAR,
@@ -14,6 +15,7 @@ from tools.reading.spans import (
     verbose_pattern,
     word_after,
     word_before,
+    word_set,
 )
 from tools.reading.vocabulary import DOING, FILLER, GRAMMAR, PAPERS
 
@@ -29,7 +31,8 @@ _BEFORE = verbose_pattern(
     r"""(?: \b(?: (?P<amount>sebesar|senilai|omzet|omset|revenue|harga|price|gaji|salary)
                 | (?P<quantity>seluas|sebanyak|sejumlah|(?:ber)?kapasitas|capacity(?:\ of)?)
                 | (?P<phone>telp?|telepon|phone|hp|wa|fax|faks|ext)
-                | (?P<postcode>(?:kode)?pos|post(?:al)?\ ?code|zip(?:\ code)?)
+                | (?P<postcode>(?:kode)?(?<!aktivitas\ )(?<!jasa\ )pos
+                  |post(?:al)?\ ?code|zip(?:\ code)?)
                 | npwp|nik|nomor|po\ box|rekening|invoice|tersebut\ dalam|s\.d
                 | (?:akta|deed|sk|decree|regulation|order|ticket|ref)\ (?:no|number) )
           [\s.:#]{0,4}
@@ -67,7 +70,13 @@ _INTRODUCES_A_CODE = DOING - {
     "export",
     "ekspor",
 }
-_NOT_COUNTED = GRAMMAR | FILLER | DOING | PAPERS | {"pma", "pmdn", "means", "covers", "fits"}
+_NOT_COUNTED = (
+    GRAMMAR
+    | FILLER
+    | DOING
+    | PAPERS
+    | word_set("pma pmdn means covers fits aktivitas industri jasa perdagangan activities services")
+)
 # "Jalan" alone is no sign of an address: it is in the titles of road transport and building.
 ADDRESS = verbose_pattern(
     r"""\b(jln?\b | (kel|kec|kab|gg)\. | kelurahan|kecamatan|kabupaten(?!/)|alamat|address
@@ -124,7 +133,11 @@ def _is_postcode(text: str, number: re.Match[str], before: str) -> bool:
     in_address = bool(ADDRESS.search(before)) and not before.rstrip().endswith(":")
     # Streets are named after other places, so only the last place named counts.
     *_, last = None, *mentions(before[-NEAR:])
-    if not last or not _PLACE_TO_POSTCODE.fullmatch(before[-NEAR:], last.end):
+    if (
+        not last
+        or last.name in gazetteer().need_a_title
+        or not _PLACE_TO_POSTCODE.fullmatch(before[-NEAR:], last.end)
+    ):
         return in_address
     is_listed = _DESCRIBES_A_COMPANY.search(before) or _ANOTHER_FOLLOWS.match(text, number.end())
     if is_listed and not _STREET.search(before):

@@ -66,6 +66,8 @@ def _end_of_name(text: str, opening: re.Match[str]) -> int | None:
     if is_short_form and not opening["foreign"]:
         return end
     # The other forms are also plain words, with which several official titles begin.
+    if word_before(text, opening.start()) in ("oleh", "by"):
+        return None
     follows_a_code = _AFTER_A_CODE.search(line_before(text, opening.start(), 10))
     if follows_a_code and not _CODES_ADJOIN.match(text, end):
         return None

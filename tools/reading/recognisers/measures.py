@@ -36,12 +36,13 @@ _NUMBER = rf"(?:{DIGITS}|{SPELT})"
 _MEASURE = verbose_pattern(
     rf"""(?<![^\W_]) (?<!\d[.,])
     (?: (?P<currency>rp|idr|usd|us\$|sgd|aud|eur|[$€£¥]) \.?\ ? )?
-    (?: (?P<low>(?!\d{{4}}){_NUMBER}) (?:\ ?[-–]\ ?|\ (?:to|or|sampai|hingga|atau|s/d)\ ) )?
+    (?: (?P<low>(?!\d{{4}}){_NUMBER})
+        (?:(?<=\d)\ ?[-–]\ ?|\ (?:to|or|sampai|hingga|atau|s/d)\ ) )?
     (?P<number>{_NUMBER}) (?:\ \([a-z ]{{3,40}}\))?
     (?: \ ?(?P<percent>%|per\ ?cent\b|persen\b)
       | [ -]?(?:(?:working|business|calendar)[ -])? (?P<period>{"|".join(_PERIODS)})\b
         (?:\ (?:kerja|kalender)\b)?
-      | (?:\ ?(?P<power>{"|".join(_POWERS)})\b(?![-/&]\w))?
+      | (?:(?:\ |-(?=[a-z]{{4}}))?(?P<power>{"|".join(_POWERS)})\b(?![-/&]\w))?
         (?:\ ?(?P<unit>rupiah|idr|usd|dollars?|dolar|euros?)\b(?!\ ?\d))? )"""
 )
 

@@ -19,13 +19,15 @@ _SMALL = {
 }  # fmt: skip
 _WORD = "|".join(sorted(_SMALL, key=len, reverse=True))
 DIGITS = r"\d{1,15}(?:[.,]\d{3}(?!\d)){0,5}(?:[.,]\d{1,2}(?!\d))?(?!\d)"
-SPELT = rf"(?:{_WORD})(?:[ -](?:{_WORD}|belas|puluh|ratus|hundred)){{0,5}}\b"
+SPELT = rf"""(?:{_WORD})(?:[ -](?:{_WORD}|belas|puluh|ratus|hundred)){{0,5}}\b
+    (?:\ setengah|\ and\ a\ half)?"""
 
 
 def value_of(number: str) -> Decimal:
     """A separator before three digits groups them, and any other starts the fraction."""
     if not number[0].isdigit():
-        return Decimal(_spelt(number))
+        whole, *half = re.split(r"(?i) setengah| and a half", number)
+        return _spelt(whole) + Decimal("0.5") * len(half)
     whole, *fraction = re.split(r"[.,](?=\d{1,2}$)|(?<=^0)[.,]", number, maxsplit=1)
     return Decimal(".".join(re.sub(r"\D", "", part) for part in (whole, *fraction)))
 

@@ -14,6 +14,7 @@ from tools.reading.spans import (
     word_after,
     word_before,
     word_set,
+    words_of,
 )
 from tools.reading.vocabulary import DOING, FILLER, GRAMMAR
 
@@ -70,7 +71,7 @@ def recognise(text: str) -> Iterator[Span]:
             cued = bool(_LOCATING.search(before))
         neighbours = {word_before(text, first.start), word_after(text, last.end)}
         provinces = [each.place.province for each in group]
-        is_address = len(set(provinces)) < len(provinces)
+        is_address = len(set(provinces)) < len({each.name for each in group})
         for index, mention in enumerate(group):
             near = provinces[max(0, index - 1) : index + 2]
             confirmed = is_address and near.count(mention.place.province) > 1
@@ -129,7 +130,9 @@ def _locates(text: str, mention: Mention, cued: bool, neighbours: set[str]) -> b
     is_capitalised = text[mention.start].isupper()
     beside_a_fact = MASK in text[max(0, mention.start - 3) : mention.end + 3]
     if following in _SMALL_WORDS:
-        return cued or (neighbours <= _SMALL_WORDS and (is_capitalised or beside_a_fact))
+        lead = words_of(re.split(r"[\d\0:;.]", line_before(text, mention.start))[-1])
+        stands_alone = _SMALL_WORDS.issuperset(lead) and (is_capitalised or beside_a_fact)
+        return cued or stands_alone
     # "di Malang jualan bakso", but neither "di padang rumput" nor "in Metro Manila".
     return cued and is_capitalised and text[mention.end + 1].islower()
 

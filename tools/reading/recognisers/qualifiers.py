@@ -37,6 +37,7 @@ _OWNERSHIP = verbose_pattern(
     rf"""\b(?: (?P<foreign> pmas? | (?:penanaman\ )?modal\ asing | perusahaan\ asing
           | foreign[ -](?:owned|invested|investment(?:\ company)?|company|{_OWNER})
           | {_NATIONALITY}[ -](?:owned|{_OWNER})
+          | (?:(?<=re\ a\ )|(?<=re\ an\ )|(?<=is\ a\ )|(?<=is\ an\ )|^an?\ ){_NATIONALITY}\ company
           | owned\ by\ (?:an?\ |two\ )?(?:{_FOREIGNER}|{_NATIONALITY}s?|foreign|{_COUNTRY})
           | {_PEMILIK}\ (?:asing|{_FOREIGNER}|(?:dari\ |asal\ )?{_COUNTRY})
           | (?:client|owner|he|she|klien(?:nya)?(?:\ (?:saya|kami))?)
