@@ -23,11 +23,14 @@ def profile_fields(client: Client, say: Language) -> dict[str, str]:
         True: say("foreign (PMA)", "asing (PMA)"),
         False: say("domestic", "dalam negeri"),
     }
+    share = f", {client.foreign_share:g}%" if client.foreign_share else ""
+    places = "; ".join(map(str, client.locations))
     return {
         say("Name", "Nama"): client.name,
-        say("Ownership", "Kepemilikan"): ownership[client.foreign_owned],
+        "NIB": client.nib or "",
+        say("Ownership", "Kepemilikan"): ownership[client.foreign_owned] + share,
         say("Scale", "Skala"): scale_name(client.scale, say) if client.scale else "",
-        say("Province", "Provinsi"): client.province or "",
+        say("Location", "Lokasi"): places or client.province or "",
         say("Business", "Usaha"): client.business or "",
         "Status": say("archived", "diarsipkan") if client.archived else say("active", "aktif"),
     }

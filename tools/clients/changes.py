@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from tools.base.remarks import Problem, Remark
 from tools.base.stored import Stored
 from tools.base.text import listed, shorten
-from tools.clients.records import Client, HeldCode
+from tools.clients.records import Client, HeldCode, places_named
 from tools.kbli.catalogue import Edition
 from tools.kbli.company import GivenCode, Profile, Role, Scale, State
 from tools.reading.names import name_key
@@ -15,11 +15,11 @@ from tools.rules.conversion import convert_entry
 from tools.rules.editions import read_editions
 
 MAX_CODES = 500
-_MAX_LENGTHS = {"name": 120, "province": 1_000, "business": 2_000, "note": 300}
-
+_MAX_LENGTHS = {"name": 120, "nib": 20, "province": 20_000, "business": 2_000, "note": 300}
+_STANDING = {"role", "state", "scope", "licence_status"}
 
 Action = Literal["edit", "migrate", "archive", "restore", "undo"]
-PROFILE_FIELDS = {"business", "foreign_owned", "scale", "province"}
+PROFILE_FIELDS = {"business", "foreign_owned", "foreign_share", "scale", "province", "nib"}
 
 
 class CodeChange(Stored):
@@ -28,6 +28,8 @@ class CodeChange(Stored):
     role: Role | None = None
     state: State | None = None
     note: str | None = None
+    scope: str | None = None
+    licence_status: str | None = None
 
 
 class Change(Stored):
@@ -40,15 +42,19 @@ class Change(Stored):
     remove: Sequence[str] = ()
     new_name: str | None = None
     business: str | None = None
+    nib: str | None = None
     foreign_owned: bool | None = None
+    foreign_share: float | None = None
     scale: Scale | None = None
     province: str | None = None
+    """Every location, in words."""
 
     @classmethod
     def with_profile(cls, profile: Profile, **fields: Any) -> Self:
         return cls(
             business=profile.business and shorten(profile.business, _MAX_LENGTHS["business"]),
             foreign_owned=profile.foreign_owned,
+            foreign_share=profile.foreign_share,
             scale=profile.scale,
             province="; ".join(map(str, profile.locations)) or None,
             **fields,
@@ -64,10 +70,7 @@ def changed(before: Client | None, change: Change, knowledge: Knowledge) -> Clie
     codes = _with(codes, change.add, knowledge, 2025 if change.action == "migrate" else None)
     if len(codes) > MAX_CODES:
         raise Problem("clients.too_many_codes", most=MAX_CODES)
-    update: dict[str, Any] = change.model_dump(include=PROFILE_FIELDS, exclude_none=True)
-    for field in ("province", "business"):
-        if field in update:
-            update[field] = _within_limit(field, update[field]) or None
+    update = _profile_update(change)
     if change.new_name is not None:
         update["name"] = _valid_name(change.new_name)
     # Adding a code to an archived client brings it back, which the preview shows.
@@ -75,6 +78,20 @@ def changed(before: Client | None, change: Change, knowledge: Knowledge) -> Clie
         current.archived and change.action != "restore" and not change.add
     )
     return current.model_copy(update=update | {"codes": tuple(codes), "archived": archived})
+
+
+def _profile_update(change: Change) -> dict[str, Any]:
+    update = {f: value for f in PROFILE_FIELDS if (value := getattr(change, f)) is not None}
+    for field in {"province", "business", "nib"} & update.keys():
+        update[field] = _within_limit(field, update[field]) or None
+    if "province" in update:
+        places = update["locations"] = places_named(update["province"] or "")
+        update["province"] = ", ".join(Profile(locations=places).provinces) or update["province"]
+    if change.foreign_share is not None:
+        update["foreign_owned"] = change.foreign_share > 0
+    elif change.foreign_owned is False:
+        update["foreign_share"] = None
+    return update
 
 
 def _valid_name(name: str) -> str:
@@ -123,7 +140,7 @@ def _with(
         if not entry.is_leaf:
             raise Problem("clients.higher_level", code=entry.code)
         new = HeldCode(code=entry.code, edition=entry.edition)
-        update = addition.model_dump(include={"role", "state"}, exclude_none=True)
+        update = addition.model_dump(include=_STANDING, exclude_none=True)
         if addition.note is not None:
             update["note"] = _within_limit("note", addition.note)
         held[new.key] = held.get(new.key, new).model_copy(update=update)

@@ -1,9 +1,15 @@
 """A client's record, as it is stored at each version."""
 
+from functools import lru_cache
+
+from pydantic import Field
+
 from tools.base.stored import Stored
 from tools.kbli.catalogue import Edition
-from tools.kbli.company import Company, GivenCode, Profile, Role, Scale, State
+from tools.kbli.company import Company, GivenCode, Place, Profile, Role, Scale, State
 from tools.reading.places import places_in
+
+places_named = lru_cache(maxsize=256)(places_in)
 
 
 class HeldCode(Stored):
@@ -12,17 +18,30 @@ class HeldCode(Stored):
     role: Role = "main"
     state: State = "proposed"
     note: str = ""
+    scope: str = ""
+    licence_status: str = ""
 
     @property
     def key(self) -> str:
         return holding_key(self.code, self.edition)
 
+    def as_given(self) -> GivenCode:
+        return GivenCode(
+            self.code, "", self.edition, self.role, self.state, self.scope, self.licence_status
+        )
+
 
 class Client(Stored):
     name: str
+    nib: str | None = None
     foreign_owned: bool | None = None
+    foreign_share: float | None = None
     scale: Scale | None = None
     province: str | None = None
+    """The provinces of `locations`, or the words given for a place that we do not know."""
+    locations: tuple[Place, ...] = Field(
+        default_factory=lambda record: places_named(record.get("province") or "")
+    )
     business: str | None = None
     archived: bool = False
     codes: tuple[HeldCode, ...] = ()
@@ -31,12 +50,21 @@ class Client(Stored):
     def holdings(self) -> list[str]:
         return sorted({key for held in self.codes for key in (held.key, str(held.edition))})
 
-    def as_company(self) -> Company:
-        codes = tuple(GivenCode(held.code, "", held.edition, held.role) for held in self.codes)
-        profile = Profile(
-            self.foreign_owned, self.scale, places_in(self.province or ""), self.business
+    @property
+    def profile(self) -> Profile:
+        existing = any(held.state == "on_nib" for held in self.codes) or None
+        return Profile(
+            self.foreign_owned,
+            self.scale,
+            self.locations,
+            self.business,
+            self.foreign_share,
+            existing,
         )
-        return Company(codes, profile, self.name)
+
+    def as_company(self) -> Company:
+        codes = tuple(held.as_given() for held in self.codes)
+        return Company(codes, self.profile, self.name, self.nib)
 
 
 def holding_key(code: str, edition: Edition) -> str:
