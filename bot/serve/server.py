@@ -26,6 +26,7 @@ from tools.base.language import UserError
 _DRAIN_MARGIN_SECONDS = 15
 _FROZEN_SECONDS = 120
 _PULSE_SECONDS = 5
+_OBJECTS_BETWEEN_SWEEPS = 30_000
 
 log = structlog.get_logger()
 
@@ -43,7 +44,9 @@ async def serve(settings: Settings) -> None:
     """Until a signal. If it cannot go on answering, it raises, so that the process is restarted."""
     try:
         async with serving(settings) as server:
-            gc.freeze()  # What start-up loaded stays, and sweeping it would stall every turn.
+            # A sweep stalls every turn, so it leaves out what start-up loaded, and comes often.
+            gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_SWEEPS)
             stop = asyncio.Event()
             for number in (signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, stop.set)
