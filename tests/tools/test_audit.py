@@ -261,7 +261,7 @@ def test_every_old_code_converts_with_a_basis_for_each_finding(official, say):
 
 def test_restrictions_are_keyed_by_meaning_not_by_the_conversion_table(official):
     assert found(check(official, "58120", edition=2025, foreign_owned=True), "foreign_cap")
-    assert not found(check(official, "58130", edition=2025, foreign_owned=True), "foreign_cap")
+    assert not found(check(official, "60103", edition=2025, foreign_owned=True), "foreign_cap")
     assert not found(check(official, "55101", foreign_owned=True), "reserved_for_msme")
     facts = official.facts
     assert all(official.catalogue.get(c) for c in (*facts.risks, *facts.restrictions) if c)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -20,8 +20,17 @@ RiskLevel = Literal["R", "MR", "MT", "T"]
 RuleName = Literal[
     "editions", "wholesale_retail", "supporting_codes", "licences",
     "scale_unavailable", "investment_per_unit", "paid_up_capital",
+    "producer_retail", "earlier_approvals",
+]  # fmt: skip
+LimitKind = Literal[
+    "closed", "foreign_cap", "reserved_for_msme", "partnership", "other_requirements", "regional",
+    "single_purpose", "limited_purpose", "joint_venture", "sector_duty", "sector_unknown",
+    "sector_capital", "scale_unavailable", "not_a_business",
 ]  # fmt: skip
 Code = Annotated[str, Field(pattern=r"^\d{5}$")]
+
+_OPTIONAL_RULES = ("producer_retail", "earlier_approvals")
+_OPTIONAL_COLUMNS = ("basis_id", "caveat_en", "caveat_id", "rupiah")
 
 
 class _Row(BaseModel):
@@ -36,7 +45,7 @@ class RiskRow(_Row):
     menengah: RiskLevel | None = None
     besar: RiskLevel | None = None
 
-    @property
+    @cached_property
     def levels(self) -> dict[Scale, RiskLevel | None]:
         return {
             "micro": self.mikro,
@@ -45,11 +54,18 @@ class RiskRow(_Row):
             "large": self.besar,
         }
 
+    def at(self, scale: Scale | None) -> list[RiskLevel]:
+        """The level at one scale, or with none given at each; empty where OSS lists none."""
+        levels = [self.levels[scale]] if scale else self.levels.values()
+        return [level for level in levels if level]
+
 
 class Sourced(_Row):
     basis: str
     as_of: date
     confidence: Literal["high", "medium"]
+    basis_id: str = ""
+    """In Indonesian, where the basis is more than a regulation's number."""
 
 
 class Rule(Sourced):
@@ -65,11 +81,9 @@ class Rule(Sourced):
 
 
 class Restriction(Sourced):
-    code: Code | None = None
-    rule: Literal[
-        "closed", "foreign_cap", "reserved_for_msme", "partnership",
-        "other_requirements", "regional", "single_purpose", "limited_purpose",
-    ]  # fmt: skip
+    code: str | None = Field(default=None, pattern=r"^\d{2,5}$")
+    """With fewer than five digits, every code that begins so."""
+    rule: LimitKind
     extent: Literal["whole", "part"]
     max_foreign_pct: int | None = Field(default=None, ge=0, le=100)
     region: str = ""
@@ -79,6 +93,11 @@ class Restriction(Sourced):
     condition_id: str = ""
     code_2020: str = Field(default="", pattern=r"^\d{5}( \d{5})*$")
     """The codes that the regulation names, if it predates KBLI 2025."""
+    caveat_en: str = ""
+    caveat_id: str = ""
+    """What is weak about our source, which is shown with the basis."""
+    rupiah: int | None = Field(default=None, ge=1_000_000)
+    """The paid-up capital that a sector's law sets, where it is known."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -113,18 +132,28 @@ class Facts:
             self.risks[risk.code].append(risk)
         self.restrictions: dict[str | None, list[Restriction]] = defaultdict(list)
         self.restrictions_2020: dict[str, list[Restriction]] = defaultdict(list)
-        for restriction in self.tables["restrictions"].records:
-            self.restrictions[restriction.code].append(restriction)
-            for old in restriction.code_2020.split():
-                self.restrictions_2020[old].append(restriction)
-        self.rules: dict[RuleName, Rule] = {r.name: r for r in self.tables["rules"].records}
-        if missing := set(get_args(RuleName)) - set(self.rules):
+        for kind in ("restrictions", "sector_limits"):
+            for restriction in self.tables[kind].records:
+                self.restrictions[restriction.code].append(restriction)
+                for old in restriction.code_2020.split():
+                    self.restrictions_2020[old].append(restriction)
+        self._limits: dict[str, tuple[Restriction, ...]] = {}
+        named = {rule.name: rule for rule in self.tables["rules"].records}
+        if missing := set(get_args(RuleName)) - {*named, *_OPTIONAL_RULES}:
             raise UserError(f"The rules table has no row for {', '.join(sorted(missing))}.")
+        self.rules: dict[RuleName, Rule] = {r.name: r for r in shipped()["rules"].records} | named
         self.risk_source = Sourced(
             basis=f"OSS; {self.rules['licences'].basis}",
             as_of=self.tables["risk_levels"].as_of,
             confidence="high",
         )
+
+    def limits_on(self, code: str) -> tuple[Restriction, ...]:
+        """The rows on a 2025 code, and then those on the groups above it."""
+        if code not in self._limits:
+            groups = (self.restrictions.get(code[:digits], ()) for digits in (5, 4, 3, 2))
+            self._limits[code] = tuple(row for rows in groups for row in rows)
+        return self._limits[code]
 
 
 @cache
@@ -147,6 +176,16 @@ def shipped() -> dict[TableKind, Dataset[Any]]:
             "Perpres 10/2021 jo. 49/2021 and others, transcribed from Bali-Zero/Teman2",
             september,
             shipped_csv("restrictions"),
+            _OPTIONAL_COLUMNS,
+        ),
+        Dataset(
+            "sector_limits",
+            Restriction,
+            ("code", "rule", "region", "activity_en"),
+            "sector laws, as secondary sources report them",
+            date(2027, 1, 4),
+            shipped_csv("sector_limits"),
+            _OPTIONAL_COLUMNS,
         ),
         Dataset(
             "rules",
@@ -155,6 +194,7 @@ def shipped() -> dict[TableKind, Dataset[Any]]:
             "the regulations named in each row",
             september,
             shipped_csv("rules"),
+            ("basis_id",),
         ),
         shipped_rulebook(),
     ]

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import Company, GivenCode, Profile
-from tools.reading.profile_words import read_locations
 from tools.reference.knowledge import Knowledge
 from tools.rules.business import business_findings
-from tools.rules.combination import Clash, combination_findings
+from tools.rules.combination import Clash, combination_findings, likeliest, split_into_entities
 from tools.rules.conversion import conversion_findings, convert
 from tools.rules.editions import read_editions
 from tools.rules.findings import SEVERITIES, Detail, Finding, Line, Severity, codes_of
-from tools.rules.investment import count_units, investment_finding
-from tools.rules.licensing import licensing_findings
-from tools.rules.restrictions import restriction_findings
+from tools.rules.investment import Capital, capital
+from tools.rules.verdict import Outcome, Verdict, effective, outcome
 
-COMBINATIONS = ("wholesale_retail", "single_purpose")
+COMBINATIONS = ("wholesale_retail", "producer_retail", "single_purpose")
+_ONLY_IF_HELD = ("investment", "duplicate")
 _CAUTIONS = (
     *COMBINATIONS, "retired", "reused_number", "narrowed",
     "closed", "foreign_cap", "reserved_for_msme", "regional", "scale_unavailable",
+    "joint_venture", "sector_unknown", "not_a_business",
 )  # fmt: skip
 
 
@@ -45,7 +45,22 @@ class Audit:
     profile: Profile
     lines: tuple[Line, ...]
     findings: tuple[Finding, ...]
-    investment_units: int | None
+    verdicts: tuple[Verdict, ...]
+    """One for each line."""
+    companies: int
+    """How many entities the list needs."""
+    capital: Capital | None
+    nib: str | None = None
+    held: bool = True
+    """False for codes that are offered or compared, of which the company may take only one."""
+
+    @property
+    def outcome(self) -> Outcome:
+        return outcome(self.findings)
+
+    @property
+    def investment_units(self) -> int | None:
+        return self.capital.units if self.capital else None
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -56,7 +71,9 @@ class Audit:
 
 
 def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] = ()) -> Audit:
-    facts, profile = knowledge.facts, _effective(company.profile)
+    facts, profile = knowledge.facts, effective(company.profile)
+    if company.nib and profile.existing is None:
+        profile = replace(profile, existing=True)
     distinct: dict[object, GivenCode] = {}
     for given in company.codes:
         distinct.setdefault((given.code, given.edition), given)
@@ -66,39 +83,48 @@ def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] =
     findings += _duplicates(company.codes)
     findings += _unusable(lines, knowledge)
     findings += combination_findings(lines, facts)
-    for line in lines:
-        findings += conversion_findings(line, knowledge)
-        findings += restriction_findings(line, profile, facts)
-        findings += licensing_findings(line, profile.scale, facts)
+    verdicts = tuple(Verdict(line, profile, facts, knowledge.catalogue) for line in lines)
+    for each in verdicts:
+        findings += conversion_findings(each.line, knowledge)
+        findings += each.findings
     if profile.business:
         findings += business_findings(lines, profile.business, should_have, knowledge)
-    units = count_units(lines) if profile.foreign_owned else None
-    if units:
-        findings.append(investment_finding(lines, facts))
-    return Audit(company.name, profile, tuple(lines), (), units).with_findings(findings)
+    planned = [likeliest(line, facts) for line in lines if line.options]
+    companies = max(len(split_into_entities(planned, facts)), 1)
+    needed = capital(lines, profile, facts)
+    if needed:
+        findings.append(Finding("investment", "note", codes_of(lines), needed, needed.sources))
+    result = Audit(
+        company.name, profile, tuple(lines), (), verdicts, companies, needed, company.nib
+    )
+    return result.with_findings(findings)
 
 
-def cautions(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) -> list[Finding]:
-    """The findings worth showing beside codes that are offered or compared rather than held."""
-    findings = audit(Company(tuple(codes), profile), knowledge).findings
-    return [
+def offered(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) -> Audit:
+    """The verdicts on codes that are offered or compared rather than held together."""
+    profile = effective(profile)
+    result = audit(Company(tuple(codes), replace(profile, business=None)), knowledge)
+    findings = [
         replace(finding, severity="review", detail=replace(finding.detail, held=False))
         if isinstance(finding.detail, Clash)
         else finding
-        for finding in findings
-        if finding.kind in _CAUTIONS
+        for finding in result.findings
+        if finding.kind not in _ONLY_IF_HELD
     ]
+    alike: dict[object, list[Verdict]] = {}
+    for each in result.verdicts:
+        if (needed := each.capital) and not each.barred:
+            alike.setdefault((needed.paid_up, needed.investment, needed.sector), []).append(each)
+    for first, *others in alike.values():
+        if needed := first.capital:
+            named = codes_of(each.line for each in (first, *others))
+            findings.append(Finding("investment", "note", named, needed, needed.sources))
+    return replace(result, findings=(), capital=None, held=False).with_findings(findings)
 
 
-def _effective(profile: Profile) -> Profile:
-    if not profile.foreign_owned:
-        return profile
-    # "Canggu" must meet Bali's rule, and a place that we do not know must not escape it.
-    return replace(
-        profile,
-        scale="large",
-        locations=profile.locations or read_locations(profile.business or ""),
-    )
+def cautions(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) -> list[Finding]:
+    """The findings worth showing beside offered codes that have no room for their verdicts."""
+    return [f for f in offered(codes, profile, knowledge).findings if f.kind in _CAUTIONS]
 
 
 def _duplicates(codes: Sequence[GivenCode]) -> Iterator[Finding]:

@@ -17,6 +17,8 @@ Kind = Literal[
     "edition_inferred", "retired", "reused_number", "narrowed", "split",
     "wholesale_retail", "single_purpose", "limited_purpose",
     "closed", "foreign_cap", "reserved_for_msme", "partnership", "other_requirements", "regional",
+    "producer_retail", "joint_venture", "sector_duty", "sector_unknown", "sector_capital",
+    "not_a_business",
     "risk", "risk_unknown", "scale_unavailable", "investment",
     "unrelated", "missing_activity", "fit_unknown", "not_checked", "unclear_input",
 ]  # fmt: skip

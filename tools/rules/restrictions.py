@@ -1,53 +1,138 @@
-"""Closed fields, and the caps, reservations and closures that bind foreign-owned companies."""
+"""Which rows of the restriction tables bind a company, and how serious each one is."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from tools.kbli.catalogue import Entry
+from tools.kbli.catalogue import Catalogue
 from tools.kbli.company import Profile
-from tools.reference.facts import Facts, Restriction
+from tools.reference.facts import Facts, Restriction, Sourced
 from tools.rules.findings import Detail, Finding, Line, Severity, Subject
+from tools.rules.licensing import licence_for
 
-_FOR_EVERYONE = ("closed", "other_requirements")
+Reach = Literal["whole", "part", "inherited"]
+"""`inherited`: the row names a 2020 code that this one came from, and may not reach it."""
+
+_FOR_EVERYONE = ("closed", "other_requirements", "not_a_business", "scale_unavailable")
+_ELSEWHERE = ("single_purpose", "limited_purpose", "sector_capital")
+_NOTES = ("partnership", "other_requirements", "sector_duty", "sector_unknown")
+_SPARING_THE_LICENSED = ("foreign_cap", "reserved_for_msme", "joint_venture")
+# These leave the rest of the code open, which is worth saying only if nothing else limits it.
+_EXCEPTIONS = ("closed", "foreign_cap", "reserved_for_msme")
+
+
+class Limit(NamedTuple):
+    """A row, as it falls on one 2025 code."""
+
+    code: str
+    row: Restriction
+    reach: Reach
+    ancestor: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Restricted(Detail):
-    subject: Subject
-    rows: tuple[Restriction, ...]
+    subjects: tuple[Subject, ...]
+    reach: Reach
+    cap: int | None
+    region: str
+    activities: tuple[str, ...]
+    rows: tuple[Restriction, ...] = field(compare=False)
+    ancestors: tuple[str, ...] = ()
+    """The 2020 codes that it inherits the row from."""
+    foreign: bool = True
+    share: float | None = None
+    """The company's foreign share, if there is a cap to hold it against."""
+    unlocated: bool = False
+    """The row is for one province, and the company's is not known."""
+    licensed: bool = False
+    """The company holds the code already."""
+    rest_open: bool = False
+
+    @property
+    def within_cap(self) -> bool:
+        return self.share is not None and self.share <= (self.cap or 0)
 
 
-def restriction_findings(line: Line, profile: Profile, facts: Facts) -> Iterator[Finding]:
-    for rows in grouped(line, line.true_options, facts):
-        if _binds(rows[0], profile):
-            detail = Restricted(line.subject(row.code or "" for row in rows), rows)
-            severity = _severity(rows[0], line, profile)
-            yield Finding(rows[0].rule, severity, (line.code,), detail, rows)
+def limits(line: Line, profile: Profile, facts: Facts, catalogue: Catalogue) -> list[Limit]:
+    found: list[Limit] = []
+    for heir in line.true_options:
+        found += _on(heir.code, facts, catalogue)
+    if line.entry and line.entry.edition == 2020:
+        # A rule written for a 2020 code binds it, wherever the conversion table sends the number.
+        own = [Limit(r.code or "", r, r.extent) for r in facts.restrictions_2020.get(line.code, ())]
+        named = {limit.row.region for limit in own}
+        found = [f for f in found if f.reach != "inherited" or f.row.region not in named]
+        found += [limit for limit in own if limit not in found]
+    return [limit for limit in found if _binds(limit, line, profile, facts)]
 
 
-def grouped(line: Line, heirs: Sequence[Entry], facts: Facts) -> list[tuple[Restriction, ...]]:
-    """Rows that differ only in the activity they name read better as one."""
-    rows = [row for heir in heirs for row in facts.restrictions.get(heir.code, [])]
-    # A rule written for a 2020 code binds it, wherever the conversion table sends the number.
-    own = facts.restrictions_2020.get(line.code, []) if line.change else []
-    alike: dict[object, list[Restriction]] = {}
-    for row in rows + [row for row in own if row not in rows]:
-        key = (row.rule, row.max_foreign_pct, row.region, row.extent, row.confidence)
-        alike.setdefault(key, []).append(row)
-    return [tuple(group) for group in alike.values()]
+def restriction_findings(
+    line: Line, binding: Sequence[Limit], profile: Profile, facts: Facts
+) -> Iterator[Finding]:
+    """Rows that differ only in the activity that they name make one finding."""
+    alike: dict[object, list[Limit]] = {}
+    for limit in binding:
+        row = limit.row
+        key = (row.rule, row.max_foreign_pct, row.region, limit.reach, row.confidence)
+        alike.setdefault(key, []).append(limit)
+    here = [limit for limit in binding if profile.locations or not limit.row.region]
+    rest_open = all(each.reach == "part" and each.row.rule in _EXCEPTIONS for each in here)
+    licensed = bool(profile.existing) or line.given.state == "on_nib"
+    for group in alike.values():
+        row, reach = group[0].row, group[0].reach
+        rows = tuple({id(limit.row): limit.row for limit in group}.values())
+        detail = Restricted(
+            subjects=(line.subject(limit.code for limit in group),),
+            reach=reach,
+            cap=row.max_foreign_pct,
+            region=row.region,
+            activities=tuple(each.activity_en for each in rows),
+            rows=rows,
+            ancestors=tuple(dict.fromkeys(each.ancestor for each in group if each.ancestor)),
+            foreign=bool(profile.foreign_owned),
+            share=profile.foreign_share if row.max_foreign_pct else None,
+            unlocated=bool(row.region and not profile.locations),
+            licensed=licensed,
+            rest_open=rest_open and row.rule in _EXCEPTIONS,
+        )
+        sources: tuple[Sourced, ...] = rows
+        if licensed and row.rule in _SPARING_THE_LICENSED and not detail.within_cap:
+            sources += (facts.rules["earlier_approvals"],)
+        yield Finding(row.rule, _severity(row, detail, line), (line.code,), detail, sources)
 
 
-def _binds(row: Restriction, profile: Profile) -> bool:
-    if row.rule in ("single_purpose", "limited_purpose"):
+def _on(code: str, facts: Facts, catalogue: Catalogue) -> list[Limit]:
+    found = [Limit(code, row, row.extent) for row in facts.limits_on(code)]
+    # A cap on the whole code is the sector's law, which is then no longer unknown.
+    if len(found) > 1 and any(f.row.rule == "foreign_cap" and f.reach == "whole" for f in found):
+        found = [limit for limit in found if limit.row.rule != "sector_unknown"]
+    # A province closes numbers, where the investment list names activities. So a heir that has
+    # no row of its own may still be refused.
+    for old in catalogue.predecessors(code):
+        for row in facts.restrictions_2020.get(old.code, ()):
+            if row.rule == "regional" and all(f.row.region != row.region for f in found):
+                found.append(Limit(code, row, "inherited", old.code))
+    return found
+
+
+def _binds(limit: Limit, line: Line, profile: Profile, facts: Facts) -> bool:
+    row = limit.row
+    if row.rule in _ELSEWHERE:
         return False
     if row.region and profile.locations and row.region not in profile.provinces:
         return False
+    if row.rule == "scale_unavailable":
+        # The row only says that the scope matters: OSS's own table says if it is still missing.
+        licence = licence_for(limit.code, line.given.scope, profile.scale, facts)
+        return profile.scale == "large" and bool(licence.scopes_refused) and not licence.refused
+    if row.rule == "reserved_for_msme" and profile.scale == "large":
+        return True
     return row.rule in _FOR_EVERYONE or bool(profile.foreign_owned)
 
 
-def _severity(row: Restriction, line: Line, profile: Profile) -> Severity:
-    if (row.rule, row.extent, row.confidence) == ("closed", "whole", "high"):
-        return "blocks" if len(line.options) == 1 else "review"
-    if row.rule in ("partnership", "other_requirements") or (row.region and not profile.locations):
+def _severity(row: Restriction, detail: Restricted, line: Line) -> Severity:
+    if row.rule in _NOTES or detail.unlocated or detail.within_cap:
         return "note"
-    return "review"
+    certain = detail.reach == "whole" and row.confidence == "high" and len(line.options) == 1
+    return "blocks" if row.rule == "closed" and certain and not detail.licensed else "review"

@@ -1,0 +1,142 @@
+"""A verdict in words: the headline over a list, a table's cell, and the model's one line."""
+
+from collections.abc import Sequence
+
+from bot.views.capital import capital_words, rupiah
+from bot.views.licences import licence_cell, scale_name
+from bot.views.limits import statement
+from bot.views.phrases import Phrases, number, sentence
+from tools.base.language import Language
+from tools.base.text import listed, shorten
+from tools.kbli.company import Profile
+from tools.reference.knowledge import Knowledge
+from tools.rules.audit import Audit
+from tools.rules.findings import Finding
+from tools.rules.licensing import Risk
+from tools.rules.ownership import Ownership
+from tools.rules.restrictions import Restricted
+from tools.rules.verdict import Outcome, Verdict
+
+MARKS: dict[Outcome, str] = {"blocked": "🛑", "review": "⚠️", "unknown": "❔", "clear": "✅"}
+
+# The cell says all that there is to say about the others.
+_NEEDING_DETAIL = ("part", "duty", "part_closed_in_region", "region_matters", "scale")
+_HEADLINES = ("maybe_closed_in_region", "part_closed_in_region", "joint_venture", "scale")
+_DETAIL_FOR_MODEL = 170
+
+
+def ownership_cell(ownership: Ownership, say: Language) -> str:
+    cap = ownership.max_foreign_pct or 0
+    return Phrases("verdicts", say)(ownership.reason, region=ownership.region, cap=cap)
+
+
+def who(profile: Profile, say: Language) -> str:
+    """With no owners stated, the rules are those for an Indonesian-owned company."""
+    text = Phrases("verdicts", say)
+    if not profile.foreign_owned:
+        scale = profile.scale and scale_name(profile.scale, say)
+        return text("local_at_scale", scale=scale) if scale else text("local")
+    share = profile.foreign_share
+    pma = text("pma_with_share", share=number(share, say)) if share else text("pma")
+    places = listed(profile.provinces, 2)
+    return text("in_place", who=pma, places=places) if places else pma
+
+
+def headline(audit: Audit, to_review: int, say: Language) -> str:
+    """Plain text. `to_review` counts the warnings as the reader will see them."""
+    text, count = Phrases("verdicts", say), len(audit.lines)
+    name, codes = _case(audit, to_review)
+    these = "this" if count == 1 else "any" if not audit.held else "both" if count == 2 else "all"
+    said = text(
+        name,
+        who=who(audit.profile, say),
+        codes=listed(dict.fromkeys(codes), 4),
+        these=text(these, count=count),
+        count=to_review,
+        region=listed(dict.fromkeys(limit.region for limit in _unlocated(audit.findings))),
+    )
+    if audit.profile.foreign_owned is None:
+        shut = [v.line.code for v in audit.verdicts if v.if_foreign.barred and not v.barred]
+        said += f" {text('not_for_pma', codes=listed(shut, 4))}" if shut else ""
+    return f"{MARKS[audit.outcome]} {sentence(said)}"
+
+
+def verdict_for_model(verdict: Verdict, knowledge: Knowledge) -> str:
+    """Gives the facts for a PMA unless the company is known to be local."""
+    english = Language.EN
+    shown = verdict if verdict.profile.foreign_owned is False else verdict.if_foreign
+    limits = [
+        finding.detail
+        for finding in sorted(shown.findings, key=lambda finding: finding.severity == "note")
+        if isinstance(finding.detail, Restricted)
+    ]
+    detail = shorten(" ".join(statement(limit, english) for limit in limits), _DETAIL_FOR_MODEL)
+    parts = []
+    if ownership := shown.ownership:
+        explained = f" ({detail})" if detail and ownership.reason in _NEEDING_DETAIL else ""
+        parts.append(f"PMA: {ownership_cell(ownership, english)}{explained}")
+    elif detail:
+        parts.append(detail)
+    parts.append(f"licence: {licence_cell(verdict.licence, english)}")
+    if shown.capital and shown.capital.sector:
+        parts.append(f"capital: {capital_words(shown.capital, english).message}")
+    return "; ".join(parts)
+
+
+def capital_for_model(knowledge: Knowledge) -> str:
+    """Said once in a request, for all the codes whose own line names no capital."""
+    paid_up, plan = (
+        rupiah(knowledge.facts.rules[name].rupiah, Language.EN)
+        for name in ("paid_up_capital", "investment_per_unit")
+    )
+    return f"A PMA pays up {paid_up} a company, within a plan above {plan} a unit; finance differs."
+
+
+def _case(audit: Audit, to_review: int) -> tuple[str, list[str]]:
+    """The headline's name, and the codes that it names."""
+    barred = [verdict.line.code for verdict in audit.verdicts if verdict.barred]
+    blocking = {finding.kind for finding in audit.findings if finding.severity == "blocks"}
+    if blocking - {"closed"}:
+        return "blocked", []
+    if barred:
+        licensed = (
+            isinstance(f.detail, Restricted) and f.detail.licensed
+            for f in audit.findings
+            if f.codes[:1] == (barred[0],)
+        )
+        many = "barred_many" if len(set(barred)) > 1 else "barred"
+        return "barred_licensed" if any(licensed) else many, barred
+    unknown = [f.codes[0] for f in audit.findings if f.kind == "sector_unknown"]
+    if audit.outcome == "review":
+        serious = [finding for finding in audit.findings if finding.severity != "note"]
+        if all(map(_only_narrows, serious)) and not unknown:
+            return "within_limits_outside" if _unlocated(audit.findings) else "within_limits", []
+        doubted = {code for finding in serious for code in finding.codes}
+        reasons = {_reason(v) for v in audit.verdicts if v.line.code in doubted}
+        about_codes = all(isinstance(f.detail, Restricted | Risk) for f in serious)
+        if about_codes and len(reasons) == 1 and (reason := reasons.pop()) in _HEADLINES:
+            return f"mainly_{reason}", sorted(doubted)
+        return "review_one" if to_review == 1 else "review", []
+    if unknown:
+        return "ownership_unknown", unknown
+    if _unlocated(audit.findings):
+        return "outside_region", []
+    if audit.outcome == "unknown":
+        return "licence_unknown", [f.codes[0] for f in audit.findings if f.kind == "risk_unknown"]
+    limited = any(isinstance(finding.detail, Restricted) for finding in audit.findings)
+    return "clear_with_duty" if limited else "clear", []
+
+
+def _reason(verdict: Verdict) -> str:
+    if verdict.ownership:
+        return verdict.ownership.reason
+    return "scale" if verdict.licence.refused else ""
+
+
+def _only_narrows(finding: Finding) -> bool:
+    limit = finding.detail
+    return isinstance(limit, Restricted) and (limit.rest_open or bool(limit.cap))
+
+
+def _unlocated(findings: Sequence[Finding]) -> list[Restricted]:
+    return [f.detail for f in findings if isinstance(f.detail, Restricted) and f.detail.unlocated]

@@ -1,0 +1,252 @@
+"""The verdict that opens every answer about codes, and the small print folded under it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.base.reply import Block
+from bot.views.blocks import bold, context, escape, plain, section
+from bot.views.findings import change_name, coverage, worded
+from bot.views.licences import licence_cell
+from bot.views.page import Page
+from bot.views.phrases import Phrases, Worded
+from bot.views.verdict_words import headline, ownership_cell
+from tools.base.language import Language
+from tools.base.text import listed, shorten
+from tools.kbli.catalogue import Entry
+from tools.rules.audit import Audit
+from tools.rules.findings import RISK_NOTES, Finding, Line, titled
+from tools.rules.restrictions import Restricted
+from tools.rules.verdict import Verdict, is_gap
+
+MOST_ROWS = 15
+# Three codes then fit in 1,100 characters, with room for the lines that a caller adds.
+_CHARACTERS, _CHARACTERS_A_CODE = 620, 110
+_MOST_FOLDED = 40
+_BLOCKS_IN_A_FOLD = 10
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """The parts of a verdict in reading order, so that a view can put its own between them."""
+
+    headline: list[Block]
+    table: list[Block]
+    warnings: list[Block]
+    """The capital, and what needs action."""
+    fold: list[Block]
+    complete: bool
+    """Every code and every finding is somewhere in the blocks."""
+
+    @property
+    def top(self) -> list[Block]:
+        return [*self.headline, *self.table, *self.warnings]
+
+
+def verdict_blocks(
+    audit: Audit,
+    page: Page,
+    standings: Mapping[int, str] | None = None,
+    small_print: Sequence[str] = (),
+) -> Drawn:
+    """`standings` go beside the numbered lines. `small_print` is more mrkdwn for the fold."""
+    say, text = page.say, Phrases("verdicts", page.say)
+    findings = merged(audit.findings)
+    words = {finding: worded(finding, page.knowledge, say) for finding in findings}
+    serious = [finding for finding in findings if finding.severity != "note"]
+    name = f"{bold(shorten(audit.name, 80))}\n" if audit.name else ""
+    head = name + bold(headline(audit, len(serious), say))
+    rows = _rows(audit, page, standings or {})
+    more_rows = page.more(len(audit.lines) - MOST_ROWS)
+    capital = _capital(audit, words, text)
+
+    used = len(head) + sum(map(len, capital)) + sum(len(" | ".join(row)) for row in rows)
+    room = _CHARACTERS + _CHARACTERS_A_CODE * max(len(rows) - 1, 3) - used
+    shown = _what_fits(_by_urgency(findings, audit), words, room)
+    rest = [finding for finding in findings if finding not in shown]
+    waiting = sum(finding.severity != "note" for finding in rest)
+    title = "fold" if not waiting else "fold_with_one" if waiting == 1 else "fold_with_more"
+    folded = [
+        *(_folded(finding, words[finding]) for finding in rest[:_MOST_FOLDED]),
+        page.more(len(rest) - _MOST_FOLDED),
+        *small_print,
+        _official_titles(audit, page),
+        *_bases([*shown, *rest[:_MOST_FOLDED]], words, text),
+        escape(coverage(audit, say)),
+    ]
+    return Drawn(
+        section(head),
+        [table(rows), *context(more_rows)] if audit.lines else [],
+        [*section(*capital), *section(*shown.values())],
+        fold(text(title, count=waiting), context(*folded)),
+        complete=not more_rows and len(rest) <= _MOST_FOLDED,
+    )
+
+
+def table(rows: Sequence[Sequence[str]]) -> Block:
+    """Slack shows a cell's text as it is. A message may hold one table."""
+    return {
+        "type": "table",
+        "column_settings": [{"is_wrapped": True} for _ in rows[0]],
+        "rows": [[{"type": "raw_text", "text": cell or "–"} for cell in row] for row in rows],
+    }
+
+
+def fold(title: str, blocks: Sequence[Block]) -> list[Block]:
+    return [
+        {
+            "type": "container",
+            "title": plain(title),
+            "is_collapsible": True,
+            "default_collapsed": True,
+            "child_blocks": list(blocks[start : start + _BLOCKS_IN_A_FOLD]),
+        }
+        for start in range(0, len(blocks), _BLOCKS_IN_A_FOLD)
+    ]
+
+
+def activity_name(entry: Entry, page: Page, longest: int = 60) -> str:
+    """Our English name for an English reader, where there is one; else the official title."""
+    english = page.say is Language.EN and page.knowledge.catalogue.english_name(entry)
+    return shorten(english or entry.title, longest)
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding for a rule that falls alike on several codes."""
+    alike: dict[object, Finding] = {}
+    for finding in findings:
+        limit = finding.detail
+        if not isinstance(limit, Restricted):
+            alike[finding] = finding
+            continue
+        conditions = frozenset(row.condition_en for row in limit.rows)
+        rule = replace(
+            limit, subjects=(), activities=() if limit.reach == "whole" else limit.activities
+        )
+        key = (finding.kind, finding.severity, rule, conditions)
+        if (first := alike.get(key)) and isinstance(first.detail, Restricted):
+            subjects, rows = first.detail.subjects + limit.subjects, first.detail.rows + limit.rows
+            finding = replace(
+                first,
+                codes=first.codes + finding.codes,
+                detail=replace(first.detail, subjects=subjects, rows=rows),
+                sources=first.sources + finding.sources,
+            )
+        alike[key] = finding
+    return list(alike.values())
+
+
+def _rows(audit: Audit, page: Page, standings: Mapping[int, str]) -> list[list[str]]:
+    text = Phrases("verdicts", page.say)
+    rows = [[text("code"), text("activity"), text("foreign_owners"), text("licence")]]
+    for index, verdict in enumerate(audit.verdicts[:MOST_ROWS]):
+        code, activity = _code_and_activity(verdict.line, page)
+        standing = f" ({standings[index]})" if standings.get(index) else ""
+        rows.append([code, activity + standing, *_cells(verdict, page.say)])
+    local = audit.profile.foreign_owned is False
+    return [[*row[:2], row[3]] for row in rows] if local else rows
+
+
+def _code_and_activity(line: Line, page: Page) -> tuple[str, str]:
+    text, entry = Phrases("verdicts", page.say), line.entry
+    if entry is None:
+        return shorten(line.code, 20), text("not_found")
+    if line.change is None:
+        return line.code, activity_name(entry, page)
+    if heir := line.sole_heir:
+        code = line.code if heir.code == line.code else f"{line.code} → {heir.code}"
+        change = change_name(line.change if code != line.code else "unchanged", page.say)
+        return code, f"{activity_name(heir, page)} ({change})"
+    heirs = [heir.code for heir in line.true_options]
+    becomes = text("heirs", count=len(heirs)) if len(heirs) > 3 else ", ".join(heirs) or "?"
+    change = change_name(line.change, page.say)
+    return f"{line.code} → {becomes}", f"{activity_name(entry, page)} ({change})"
+
+
+def _cells(verdict: Verdict, say: Language) -> list[str]:
+    ownership = verdict.if_foreign.ownership
+    if not (verdict.line.options and ownership):
+        return ["", ""]
+    return [ownership_cell(ownership, say), licence_cell(verdict.licence, say)]
+
+
+def _capital(audit: Audit, words: Mapping[Finding, Worded], text: Phrases) -> list[str]:
+    found = [finding for finding in words if finding.kind == "investment"]
+    if all(verdict.barred for verdict in audit.verdicts):
+        return []
+    label = "capital" if audit.held or len(audit.lines) == 1 else "capital_for_one"
+    return [
+        f"*{text('capital_for' if len(found) > 1 else label, codes=listed(finding.codes, 4))}:* "
+        + escape(words[finding].message)
+        for finding in found
+    ]
+
+
+def _by_urgency(findings: Sequence[Finding], audit: Audit) -> list[Finding]:
+    """Without what the table has said, and what no longer matters for a code that is barred."""
+    barred = {verdict.line.code for verdict in audit.verdicts if verdict.barred}
+
+    def bars(finding: Finding) -> bool:
+        limit = finding.detail
+        whole = isinstance(limit, Restricted) and limit.reach == "whole"
+        return whole and finding.severity != "note" and barred.issuperset(finding.codes)
+
+    def moot(finding: Finding) -> bool:
+        about_filing = isinstance(finding.detail, Restricted) or finding.kind == "scale_unavailable"
+        return about_filing and barred.issuperset(finding.codes) and not bars(finding)
+
+    wanted = (f for f in findings if f.kind not in (*RISK_NOTES, "investment") and not moot(f))
+    return sorted(
+        wanted,
+        key=lambda f: (f.severity != "blocks", not bars(f), f.severity == "note", not is_gap(f)),
+    )
+
+
+def _what_fits(
+    findings: Sequence[Finding], words: Mapping[Finding, Worded], room: int
+) -> dict[Finding, str]:
+    """The first is shown whatever its length. Advice is given once."""
+    shown: dict[Finding, str] = {}
+    advised: set[str] = set()
+    for finding in findings:
+        said = words[finding]
+        needs_advice = finding.severity != "note" or is_gap(finding)
+        advice = said.action if needs_advice and said.action not in advised else ""
+        line = _line(finding, said.message, advice)
+        if len(line) <= room or not shown:
+            shown[finding], room = line, room - len(line) - 1
+            advised.add(advice)
+    return shown
+
+
+def _line(finding: Finding, message: str, advice: str) -> str:
+    marks = {"blocks": "🛑", "review": "⚠️", "note": "❔" if is_gap(finding) else "•"}
+    return f"{marks[finding.severity]} {escape(message)}" + (advice and f" → {escape(advice)}")
+
+
+def _folded(finding: Finding, said: Worded) -> str:
+    if finding.kind == "investment":
+        return f"• {escape(said.action)}"
+    return _line(finding, said.message, said.action if finding.severity != "note" else "")
+
+
+def _official_titles(audit: Audit, page: Page) -> str:
+    """A deed needs them whole, and a table's cell may hold only our English name."""
+    lines = audit.lines[:MOST_ROWS]
+    entries = dict.fromkeys(e for line in lines for e in (line.entry, line.sole_heir) if e)
+    titles = [
+        titled(entry) + (f" (KBLI {entry.edition})" if entry.edition != 2025 else "")
+        for entry in entries
+    ]
+    label = Phrases("verdicts", page.say)("official_titles")
+    return f"*{label}:* {escape('; '.join(titles))}" if titles else ""
+
+
+def _bases(
+    findings: Sequence[Finding], words: Mapping[Finding, Worded], text: Phrases
+) -> list[str]:
+    codes: dict[str, dict[str, None]] = {}
+    for finding in findings:
+        if basis := words[finding].basis:
+            codes.setdefault(basis, {}).update(dict.fromkeys(finding.codes))
+    lines = [escape(f"{listed(codes[basis], 4)}: {basis}".lstrip(": ")) for basis in codes]
+    return [f"*{text('basis')}:*", *lines] if lines else []
