@@ -8,10 +8,10 @@ from pydantic_core import to_json
 
 from bot.cli.session import read_file, session
 from bot.routes.review import Stated, audit_document
-from bot.views.audits import audit_view
 from bot.views.findings import audit_json
 from bot.views.page import Page
 from bot.views.terminal import draw
+from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
 from tools.base.language import Language, UserError
 from tools.base.text import shorten
@@ -57,4 +57,5 @@ async def audit(
         if as_json:
             print(to_json(audit_json(result, knowledge, say)).decode())
         else:
-            draw(audit_view(result, Page(knowledge, say))[0])
+            drawn = verdict_blocks(result, Page(knowledge, say), unabridged=True)
+            draw([*drawn.top, *drawn.fold])

@@ -15,6 +15,8 @@ from tools.base.text import shorten
 _TEXT_BYTES = 2_900
 _MESSAGE_BYTES = 11_500
 _MESSAGE_BLOCKS = 48
+_FOLD_BYTES = 10_000
+_FOLD_BLOCKS = 10
 _LABEL = 70
 
 _BREAK = "\u200b"
@@ -68,6 +70,23 @@ def actions(*buttons: Block | None) -> list[Block]:
     return [{"type": "actions", "elements": numbered}] if numbered else []
 
 
+def table(rows: Sequence[Sequence[str]]) -> Block:
+    """Of plain text, which Slack shows as it is. The first row is the header."""
+    cells = [[_CONTROL.sub("", " ".join(cell.split())) or "–" for cell in row] for row in rows]
+    return {
+        "type": "table",
+        "column_settings": [{"is_wrapped": True} for _ in rows[0]],
+        "rows": [[{"type": "raw_text", "text": cell} for cell in row] for row in cells],
+    }
+
+
+def fold(title: str, blocks: Sequence[Block]) -> list[Block]:
+    """Collapsed under its title; in several parts if one message could not hold it."""
+    parts = split(blocks, _FOLD_BYTES, _FOLD_BLOCKS)
+    folded = {"type": "container", "is_collapsible": True, "default_collapsed": True}
+    return [folded | {"title": plain(title), "child_blocks": part} for part in parts if part]
+
+
 def person(user_id: str, name: str) -> str:
     """A link to the profile, because a mention would notify them."""
     return f"<https://slack.com/team/{user_id}|{escape(name)}>" if user_id != name else escape(name)
@@ -79,15 +98,21 @@ def thread_link(channel: str, thread: str, label: str) -> str:
     return f"<https://slack.com/archives/{channel}/p{thread.replace('.', '')}|{label}>"
 
 
-def split(blocks: Sequence[Block]) -> list[list[Block]]:
+def split(
+    blocks: Sequence[Block], most_bytes: int = _MESSAGE_BYTES, most_blocks: int = _MESSAGE_BLOCKS
+) -> list[list[Block]]:
     """Into as few messages as Slack's limits allow."""
     messages: list[list[Block]] = [[]]
-    room = _MESSAGE_BYTES
+    room = most_bytes
     for block in blocks:
         weight = size([block])
-        if weight > room or len(messages[-1]) == _MESSAGE_BLOCKS:
-            messages.append([])
-            room = _MESSAGE_BYTES
+        last = messages[-1]
+        second_table = block["type"] == "table" and any(b["type"] == "table" for b in last)
+        if weight > room or len(last) == most_blocks or second_table:
+            # A table's headline goes with it.
+            headed = block["type"] == "table" and last and last[-1]["type"] == "section"
+            messages.append([last.pop()] if headed else [])
+            room = most_bytes - size(messages[-1])
         messages[-1].append(block)
         room -= weight
     return messages
@@ -164,5 +189,7 @@ def _simplified(block: Block) -> list[Block]:
 
 
 def _row_as_line(header: Sequence[str], row: Sequence[str]) -> str:
-    labelled = (f"{name}: {cell}" for name, cell in zip(header[2:], row[2:], strict=True))
+    labelled = (
+        f"{name}: {cell}" for name, cell in zip(header[2:], row[2:], strict=True) if cell != "–"
+    )
     return " · ".join([f"*{row[0]}* {row[1]}", *labelled])

@@ -3,62 +3,115 @@
 from collections.abc import Sequence
 
 from bot.base.reply import Block
-from bot.views.blocks import actions, bold, context, escape, section
+from bot.views.blocks import actions, bold, context, escape, fold, section
 from bot.views.drawn import view
-from bot.views.findings import risk_basis, risk_lines, risk_range, rule_lines
+from bot.views.limits import statement
 from bot.views.page import Page
+from bot.views.phrases import Phrases, sentence
+from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
-from tools.base.text import shorten
+from tools.base.language import Language
+from tools.base.text import listed, shorten
 from tools.kbli.catalogue import Entry
 from tools.menu.compare_codes import Comparison
 from tools.menu.get_code import Detail, Excluded
+from tools.rules.findings import Finding
+from tools.rules.restrictions import Restricted
+from tools.rules.verdict import Verdict
+
+_EXAMPLES = 12
+_EXAMPLES_A_SIDE = 5
 
 
 @view.register
 def detail_view(detail: Detail, page: Page) -> list[Block]:
-    say, entry, facts = page.say, detail.entry, page.knowledge.facts
-    heir = detail.line.sole_heir
-    risks = risk_lines(heir.code, None, facts, say) if heir else []
+    entry, catalogue = detail.entry, page.knowledge.catalogue
+    siblings = catalogue.children(detail.parents[-1]) if detail.parents else []
+    rivals = [entry, *(s for s in siblings if s != entry)] if len(siblings) <= 4 else []
+    buttons = actions(page.compare_button(rivals), page.right_button(entry, detail.query))
+    if detail.checked is None:
+        return [*meaning_blocks(detail, page), *buttons]
+    rules, bases = _other_rules(detail.checked.verdicts[0], page)
+    drawn = verdict_blocks(detail.checked, page, small_print=bases)
+    return [*drawn.top, *rules, *meaning_blocks(detail, page), *drawn.fold, *buttons]
+
+
+def meaning_blocks(detail: Detail, page: Page) -> list[Block]:
+    """What a code covers and excludes, without its verdict."""
+    text, entry = Phrases("codes", page.say), detail.entry
     path = " › ".join(f"{p.code} {escape(shorten(p.title, 45))}" for p in detail.parents)
-    covers = [escape(clause[0].upper() + clause[1:]) for clause in detail.covers]
-    blocks = [
+    meaning = [
+        *_list(text("covers"), [escape(sentence(clause)) for clause in detail.covers]),
+        *_list(text("excludes"), [_excluded(each) for each in detail.excluded]),
+    ]
+    if examples := _examples(entry, page, _EXAMPLES):
+        elsewhere = (_pointed_to(each, page) or _excluded(each) for each in detail.excluded)
+        meaning = [
+            *section(f"*{text('covers_unofficial')}:* {examples}"),
+            *_list(text("excludes"), list(dict.fromkeys(elsewhere))),
+            *fold(text("official_text"), meaning),
+        ]
+    return [
         *section(page.heading(entry)),
         *context(path),
-        *page.findings(detail.edition_findings),
-        *_list(say("Covers", "Mencakup"), covers),
-        *_list(say("Excludes", "Tidak mencakup"), [_excluded(e) for e in detail.excluded]),
-        *_list(say("Under it", "Di bawahnya"), _titles(detail.children, page, most=30)),
-        *_list(say("In KBLI 2025", "Di KBLI 2025"), _titles(detail.successors, page, most=12)),
-        *_list(say("In KBLI 2020", "Di KBLI 2020"), _titles(detail.predecessors, page, most=8)),
-        *_list(
-            say("Rules", "Aturan"), [escape(rule) for rule in rule_lines(detail.line, facts, say)]
-        ),
-        *_list(say("Risk and licence", "Risiko dan izin"), [escape(r) for r in risks]),
+        *meaning,
+        *_list(text("under_it"), _titles(detail.children, page, most=30)),
+        *_list(text("in_edition", edition=2025), _titles(detail.successors, page, most=12)),
+        *_list(text("in_edition", edition=2020), _titles(detail.predecessors, page, most=8)),
     ]
-    if risks:
-        blocks += context(page.basis(risk_basis(page.knowledge.facts, say)))
-    siblings = page.knowledge.catalogue.children(detail.parents[-1]) if detail.parents else []
-    rivals = [entry, *(s for s in siblings if s != entry)] if len(siblings) <= 4 else []
-    return blocks + actions(page.compare_button(rivals), page.right_button(entry, detail.query))
 
 
 @view.register
 def comparison_view(comparison: Comparison, page: Page) -> list[Block]:
-    say = page.say
-    heading = bold(say("What tells them apart", "Yang membedakannya"))
-    blocks = section(heading, escape(word(comparison.question, say)) if comparison.question else "")
+    if comparison.checked is None:
+        return difference_blocks(comparison, page)
+    drawn = verdict_blocks(comparison.checked, page)
+    return [*drawn.top, *difference_blocks(comparison, page), *drawn.fold]
+
+
+def difference_blocks(comparison: Comparison, page: Page) -> list[Block]:
+    """What tells the codes apart, without their verdicts."""
+    question = escape(word(comparison.question, page.say)) if comparison.question else ""
+    blocks = section(bold(Phrases("codes", page.say)("apart")), question)
     for side in comparison.sides:
         blocks += section(
             page.heading(side.entry),
+            _examples(side.entry, page, _EXAMPLES_A_SIDE),
             *(f"✓ {page.quoted(clause, 200)}" for clause in side.distinctive),
             *(f"✗ {_excluded(excluded)}" for excluded in side.sends_away),
             accessory=page.details_button(side.entry),
         )
-        if side.entry.is_leaf and side.entry.edition == 2025:
-            blocks += context(escape(risk_range(side.entry.code, page.knowledge.facts, say)))
-    if any(side.entry.is_leaf for side in comparison.sides):
-        blocks += context(page.basis(risk_basis(page.knowledge.facts, say)))
-    return blocks + page.findings(comparison.findings)
+    return blocks
+
+
+def _other_rules(verdict: Verdict, page: Page) -> tuple[list[Block], list[str]]:
+    """With their bases. A look-up is often for no company, so it says what a PMA would meet."""
+    text, unstated = Phrases("codes", page.say), verdict.profile.foreign_owned is None
+    known = {(finding.kind, finding.sources) for finding in verdict.findings}
+    as_pma = verdict.if_foreign.findings if unstated else ()
+    for_a_pma = [f for f in as_pma if (f.kind, f.sources) not in known and _said(f, page)]
+    groups = {"rules": verdict.purpose_findings, "for_a_pma": for_a_pma}
+    blocks = [
+        block
+        for name, findings in groups.items()
+        for block in _list(text(name), [escape(sentence(_said(f, page))) for f in findings])
+    ]
+    bases = (page.worded(finding).basis for findings in groups.values() for finding in findings)
+    return blocks, [page.basis(basis) for basis in dict.fromkeys(bases)]
+
+
+def _said(finding: Finding, page: Page) -> str:
+    if isinstance(finding.detail, Restricted):
+        return statement(finding.detail, page.say)
+    return page.worded(finding).message if finding.kind == "scale_unavailable" else ""
+
+
+def _examples(entry: Entry, page: Page, most: int) -> str:
+    """For an English reader, who cannot read the official text."""
+    gloss = page.knowledge.catalogue.glossary.get(entry.code)
+    if page.say is not Language.EN or entry.edition != 2025 or gloss is None:
+        return ""
+    return escape(", ".join(gloss.english_terms[:most]))
 
 
 def _list(heading: str, items: Sequence[str]) -> list[Block]:
@@ -73,3 +126,17 @@ def _titles(entries: Sequence[Entry], page: Page, most: int) -> list[str]:
 def _excluded(excluded: Excluded) -> str:
     see = ", ".join(bold(entry.code) for entry in excluded.see)
     return escape(shorten(excluded.text, 240)) + (f" → {see}" if see else "")
+
+
+def _pointed_to(excluded: Excluded, page: Page) -> str:
+    """The codes that an exclusion sends the reader to, under their English names."""
+    return "; ".join(f"{bold(e.code)} {escape(_english_name(e, page))}" for e in excluded.see)
+
+
+def _english_name(entry: Entry, page: Page) -> str:
+    """Only five-digit codes have one, so a group goes by the codes in it."""
+    catalogue, leaves = page.knowledge.catalogue, [entry]
+    while leaves and not leaves[0].is_leaf:
+        leaves = [child for group in leaves for child in catalogue.children(group)]
+    names = [name for leaf in leaves if (name := catalogue.english_name(leaf))]
+    return listed(names, 2) or entry.title

@@ -1,29 +1,37 @@
 """Words for findings, and an audit as JSON."""
 
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import asdict, replace
 from typing import Any
 
 from bot.views.capital import capital_words
 from bot.views.edition_findings import change_name, edition_remarks
-from bot.views.licences import licence_cell, licence_lines, risk_words, scale_name
-from bot.views.limits import limit_words, statement
+from bot.views.licences import risk_words, scale_name
+from bot.views.limits import limit_words
 from bot.views.phrases import Phrases, Worded, cited, named
 from bot.views.wording import word
 from tools.base.language import Language
 from tools.base.text import listed, shorten
-from tools.kbli.company import Profile, Scale
-from tools.reference.facts import Facts
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, Repeated, TooWide, Unread
 from tools.rules.business import Misfit
 from tools.rules.combination import Clash
-from tools.rules.findings import Finding, Line, Unclear, titled
+from tools.rules.findings import Finding, Unclear, titled
 from tools.rules.investment import Capital
-from tools.rules.licensing import Risk, licence_for
+from tools.rules.licensing import Risk
 from tools.rules.ownership import Ownership
-from tools.rules.restrictions import Limit, Restricted, restriction_findings
+from tools.rules.restrictions import Restricted
 
-__all__ = ["Worded", "audit_json", "change_name", "cited", "coverage", "scale_name", "worded"]
+__all__ = [
+    "Worded",
+    "audit_json",
+    "change_name",
+    "cited",
+    "coverage",
+    "merged",
+    "scale_name",
+    "worded",
+]
 
 
 def worded(finding: Finding, knowledge: Knowledge, say: Language) -> Worded:
@@ -42,6 +50,31 @@ def worded(finding: Finding, knowledge: Knowledge, say: Language) -> Worded:
         message = " ".join(word(sentence, say) for sentence in said[0])
         return Worded(message, word(said[1], say) if said[1] else "", cited(finding.sources, say))
     return _unusable(finding, knowledge, say)
+
+
+def merged(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding for a rule that falls alike on several codes."""
+    alike: dict[object, Finding] = {}
+    for finding in findings:
+        limit = finding.detail
+        if not isinstance(limit, Restricted):
+            alike[finding] = finding
+            continue
+        conditions = frozenset(row.condition_en for row in limit.rows)
+        rule = replace(
+            limit, subjects=(), activities=() if limit.reach == "whole" else limit.activities
+        )
+        key = (finding.kind, finding.severity, rule, conditions)
+        if (first := alike.get(key)) and isinstance(first.detail, Restricted):
+            subjects, rows = first.detail.subjects + limit.subjects, first.detail.rows + limit.rows
+            finding = replace(
+                first,
+                codes=first.codes + finding.codes,
+                detail=replace(first.detail, subjects=subjects, rows=rows),
+                sources=first.sources + finding.sources,
+            )
+        alike[key] = finding
+    return list(alike.values())
 
 
 def coverage(audit: Audit, say: Language) -> str:
@@ -147,27 +180,3 @@ def _unusable(finding: Finding, knowledge: Knowledge, say: Language) -> Worded:
             message = text(kind, code=code, title=entry.title)
             return Worded(message, text("choose_below", codes=below), basis)
     return Worded(text(kind, code=code), text("check_typing"), basis)
-
-
-def risk_basis(facts: Facts, say: Language) -> str:
-    return cited([facts.risk_source], say)
-
-
-def risk_lines(code: str, scale: Scale | None, facts: Facts, say: Language) -> list[str]:
-    return licence_lines(licence_for(code, "", scale, facts), say)
-
-
-def risk_range(code: str, facts: Facts, say: Language) -> str:
-    return licence_cell(licence_for(code, "", None, facts), say)
-
-
-def rule_lines(line: Line, facts: Facts, say: Language) -> list[str]:
-    """Every rule on one code, whoever the company is."""
-    heir = line.sole_heir.code if line.sole_heir else ""
-    rows = [Limit(heir, r, r.extent) for r in facts.limits_on(heir) if r.rule != "sector_capital"]
-    found = restriction_findings(line, rows, Profile(foreign_owned=True), facts)
-    return [
-        f"{statement(f.detail, say)} {cited(f.sources, say)}"
-        for f in found
-        if isinstance(f.detail, Restricted)
-    ]

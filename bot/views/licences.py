@@ -22,8 +22,11 @@ def licence_cell(licence: Licence, say: Language) -> str:
     if licence.refused and scale:
         return text("short_refused", scale=text(scale))
     names = [text(f"short_{level}") for level in licence.levels]
-    if len(names) <= 1:
-        return names[0] if names else text("short_unknown")
+    if not names:
+        return text("short_unknown")
+    if len(names) == 1:
+        unnamed = not any(row.scope for row in licence.rows)
+        return text("short_some_scopes", levels=names[0]) if unnamed else names[0]
     levels = text("either" if len(names) == 2 else "range", low=names[0], high=names[-1])
     per_scope = {frozenset(row.at(scale)) for row in licence.rows} - {frozenset()}
     by_scope, by_scale = len(per_scope) > 1, any(len(found) > 1 for found in per_scope)

@@ -9,7 +9,7 @@ from bot.base.actions.codes import LONGEST_QUERY, Compare, MarkRight, ShowDetail
 from bot.base.reply import Block
 from bot.base.request import JAKARTA
 from bot.views.blocks import bold, button, context, escape, person, section
-from bot.views.findings import Worded, worded
+from bot.views.findings import Worded, merged, worded
 from tools.base.language import Language
 from tools.base.text import shorten
 from tools.kbli.catalogue import Entry
@@ -79,7 +79,7 @@ class Page:
         """Serious ones in full; notes in small print, with each basis given once."""
         blocks: list[Block] = []
         notes: dict[str, list[str]] = {}
-        for finding in findings:
+        for finding in merged(findings):
             words = self.worded(finding)
             mark, message = _MARKS[finding.severity], escape(words.message)
             if finding.severity == "note":

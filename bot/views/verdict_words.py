@@ -22,6 +22,7 @@ MARKS: dict[Outcome, str] = {"blocked": "🛑", "review": "⚠️", "unknown": "
 # The cell says all that there is to say about the others.
 _NEEDING_DETAIL = ("part", "duty", "part_closed_in_region", "region_matters", "scale")
 _HEADLINES = ("maybe_closed_in_region", "part_closed_in_region", "joint_venture", "scale")
+_WHOEVER_OWNS_IT = ("blocked", "barred", "barred_many", "review_one", "review")
 _DETAIL_FOR_MODEL = 170
 
 
@@ -46,6 +47,8 @@ def headline(audit: Audit, to_review: int, say: Language) -> str:
     """Plain text. `to_review` counts the warnings as the reader will see them."""
     text, count = Phrases("verdicts", say), len(audit.lines)
     name, codes = _case(audit, to_review)
+    if audit.profile.foreign_owned is None and name in _WHOEVER_OWNS_IT:
+        name = f"{name}_anyone"
     these = "this" if count == 1 else "any" if not audit.held else "both" if count == 2 else "all"
     said = text(
         name,

@@ -1,11 +1,13 @@
 """The verdict that opens every answer about codes, and the small print folded under it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from math import inf
 
 from bot.base.reply import Block
-from bot.views.blocks import bold, context, escape, plain, section
-from bot.views.findings import change_name, coverage, worded
+from bot.views.blocks import bold, context, escape, fold, section, table
+from bot.views.findings import change_name, coverage, merged, worded
 from bot.views.licences import licence_cell
 from bot.views.page import Page
 from bot.views.phrases import Phrases, Worded
@@ -13,20 +15,20 @@ from bot.views.verdict_words import headline, ownership_cell
 from tools.base.language import Language
 from tools.base.text import listed, shorten
 from tools.kbli.catalogue import Entry
+from tools.kbli.company import Profile
 from tools.rules.audit import Audit
 from tools.rules.findings import RISK_NOTES, Finding, Line, titled
 from tools.rules.restrictions import Restricted
 from tools.rules.verdict import Verdict, is_gap
 
-MOST_ROWS = 15
-# Three codes then fit in 1,100 characters, with room for the lines that a caller adds.
-_CHARACTERS, _CHARACTERS_A_CODE = 620, 110
-_MOST_FOLDED = 40
-_BLOCKS_IN_A_FOLD = 10
+# Three codes then fit in 1,100 characters, with room for the lines that a reply adds.
+_CHARACTERS, _CHARACTERS_A_CODE = 570, 110
+_MOST_ROWS = 25
+_FOLDED_CHARACTERS = 4_500
 
 
 @dataclass(frozen=True)
-class Drawn:
+class VerdictBlocks:
     """The parts of a verdict in reading order, so that a view can put its own between them."""
 
     headline: list[Block]
@@ -47,102 +49,66 @@ def verdict_blocks(
     page: Page,
     standings: Mapping[int, str] | None = None,
     small_print: Sequence[str] = (),
-) -> Drawn:
-    """`standings` go beside the numbered lines. `small_print` is more mrkdwn for the fold."""
+    unabridged: bool = False,
+) -> VerdictBlocks:
+    """`standings` go beside the numbered lines. `small_print` is more mrkdwn for the fold.
+
+    `unabridged` is for the terminal, which has no limits and no workbook to hold the rest.
+    """
     say, text = page.say, Phrases("verdicts", page.say)
     findings = merged(audit.findings)
     words = {finding: worded(finding, page.knowledge, say) for finding in findings}
     serious = [finding for finding in findings if finding.severity != "note"]
     name = f"{bold(shorten(audit.name, 80))}\n" if audit.name else ""
     head = name + bold(headline(audit, len(serious), say))
-    rows = _rows(audit, page, standings or {})
-    more_rows = page.more(len(audit.lines) - MOST_ROWS)
+    listed_verdicts = audit.verdicts if unabridged else audit.verdicts[:_MOST_ROWS]
+    rows = _rows(listed_verdicts, audit.profile, page, standings or {})
+    more_rows = page.more(len(audit.lines) - len(listed_verdicts))
     capital = _capital(audit, words, text)
 
-    used = len(head) + sum(map(len, capital)) + sum(len(" | ".join(row)) for row in rows)
-    room = _CHARACTERS + _CHARACTERS_A_CODE * max(len(rows) - 1, 3) - used
-    shown = _what_fits(_by_urgency(findings, audit), words, room)
-    rest = [finding for finding in findings if finding not in shown]
+    used = len(head) + sum(map(len, capital)) + sum(len(" | ".join(row)) + 1 for row in rows)
+    room = _CHARACTERS + _CHARACTERS_A_CODE * max(len(listed_verdicts), 3) - used
+    shown = _what_fits(_by_urgency(findings, audit), words, inf if unabridged else room)
+    rest = {f: _folded(f, words[f]) for f in findings if f not in shown}
+    lengths = accumulate(map(len, rest.values()))
+    kept = [
+        f for f, end in zip(rest, lengths, strict=True) if unabridged or end <= _FOLDED_CHARACTERS
+    ]
     waiting = sum(finding.severity != "note" for finding in rest)
     title = "fold" if not waiting else "fold_with_one" if waiting == 1 else "fold_with_more"
     folded = [
-        *(_folded(finding, words[finding]) for finding in rest[:_MOST_FOLDED]),
-        page.more(len(rest) - _MOST_FOLDED),
+        *(rest[finding] for finding in kept),
+        page.more(len(rest) - len(kept)),
         *small_print,
-        _official_titles(audit, page),
-        *_bases([*shown, *rest[:_MOST_FOLDED]], words, text),
+        *_official_titles(listed_verdicts, text),
+        *_bases([*shown, *kept], words, text),
         escape(coverage(audit, say)),
     ]
-    return Drawn(
+    return VerdictBlocks(
         section(head),
         [table(rows), *context(more_rows)] if audit.lines else [],
         [*section(*capital), *section(*shown.values())],
         fold(text(title, count=waiting), context(*folded)),
-        complete=not more_rows and len(rest) <= _MOST_FOLDED,
+        complete=not more_rows and len(kept) == len(rest),
     )
 
 
-def table(rows: Sequence[Sequence[str]]) -> Block:
-    """Slack shows a cell's text as it is. A message may hold one table."""
-    return {
-        "type": "table",
-        "column_settings": [{"is_wrapped": True} for _ in rows[0]],
-        "rows": [[{"type": "raw_text", "text": cell or "–"} for cell in row] for row in rows],
-    }
-
-
-def fold(title: str, blocks: Sequence[Block]) -> list[Block]:
-    return [
-        {
-            "type": "container",
-            "title": plain(title),
-            "is_collapsible": True,
-            "default_collapsed": True,
-            "child_blocks": list(blocks[start : start + _BLOCKS_IN_A_FOLD]),
-        }
-        for start in range(0, len(blocks), _BLOCKS_IN_A_FOLD)
-    ]
-
-
-def activity_name(entry: Entry, page: Page, longest: int = 60) -> str:
+def activity_name(entry: Entry, page: Page, longest: int = 52) -> str:
     """Our English name for an English reader, where there is one; else the official title."""
     english = page.say is Language.EN and page.knowledge.catalogue.english_name(entry)
     return shorten(english or entry.title, longest)
 
 
-def merged(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding for a rule that falls alike on several codes."""
-    alike: dict[object, Finding] = {}
-    for finding in findings:
-        limit = finding.detail
-        if not isinstance(limit, Restricted):
-            alike[finding] = finding
-            continue
-        conditions = frozenset(row.condition_en for row in limit.rows)
-        rule = replace(
-            limit, subjects=(), activities=() if limit.reach == "whole" else limit.activities
-        )
-        key = (finding.kind, finding.severity, rule, conditions)
-        if (first := alike.get(key)) and isinstance(first.detail, Restricted):
-            subjects, rows = first.detail.subjects + limit.subjects, first.detail.rows + limit.rows
-            finding = replace(
-                first,
-                codes=first.codes + finding.codes,
-                detail=replace(first.detail, subjects=subjects, rows=rows),
-                sources=first.sources + finding.sources,
-            )
-        alike[key] = finding
-    return list(alike.values())
-
-
-def _rows(audit: Audit, page: Page, standings: Mapping[int, str]) -> list[list[str]]:
+def _rows(
+    verdicts: Sequence[Verdict], profile: Profile, page: Page, standings: Mapping[int, str]
+) -> list[list[str]]:
     text = Phrases("verdicts", page.say)
     rows = [[text("code"), text("activity"), text("foreign_owners"), text("licence")]]
-    for index, verdict in enumerate(audit.verdicts[:MOST_ROWS]):
+    for index, verdict in enumerate(verdicts):
         code, activity = _code_and_activity(verdict.line, page)
         standing = f" ({standings[index]})" if standings.get(index) else ""
         rows.append([code, activity + standing, *_cells(verdict, page.say)])
-    local = audit.profile.foreign_owned is False
+    local = profile.foreign_owned is False
     return [[*row[:2], row[3]] for row in rows] if local else rows
 
 
@@ -202,9 +168,9 @@ def _by_urgency(findings: Sequence[Finding], audit: Audit) -> list[Finding]:
 
 
 def _what_fits(
-    findings: Sequence[Finding], words: Mapping[Finding, Worded], room: int
+    findings: Sequence[Finding], words: Mapping[Finding, Worded], room: float
 ) -> dict[Finding, str]:
-    """The first is shown whatever its length. Advice is given once."""
+    """Advice is given once. The rest is folded away whole, so that nothing is said twice."""
     shown: dict[Finding, str] = {}
     advised: set[str] = set()
     for finding in findings:
@@ -212,7 +178,7 @@ def _what_fits(
         needs_advice = finding.severity != "note" or is_gap(finding)
         advice = said.action if needs_advice and said.action not in advised else ""
         line = _line(finding, said.message, advice)
-        if len(line) <= room or not shown:
+        if len(line) <= room or (finding.severity == "blocks" and not shown):
             shown[finding], room = line, room - len(line) - 1
             advised.add(advice)
     return shown
@@ -229,16 +195,14 @@ def _folded(finding: Finding, said: Worded) -> str:
     return _line(finding, said.message, said.action if finding.severity != "note" else "")
 
 
-def _official_titles(audit: Audit, page: Page) -> str:
+def _official_titles(verdicts: Sequence[Verdict], text: Phrases) -> list[str]:
     """A deed needs them whole, and a table's cell may hold only our English name."""
-    lines = audit.lines[:MOST_ROWS]
-    entries = dict.fromkeys(e for line in lines for e in (line.entry, line.sole_heir) if e)
+    entries = dict.fromkeys(e for v in verdicts for e in (v.line.entry, v.line.sole_heir) if e)
     titles = [
-        titled(entry) + (f" (KBLI {entry.edition})" if entry.edition != 2025 else "")
+        escape(titled(entry)) + (f" (KBLI {entry.edition})" if entry.edition != 2025 else "")
         for entry in entries
     ]
-    label = Phrases("verdicts", page.say)("official_titles")
-    return f"*{label}:* {escape('; '.join(titles))}" if titles else ""
+    return [f"*{text('official_titles')}:*", *titles] if titles else []
 
 
 def _bases(

@@ -17,9 +17,9 @@ from tools.menu.tool import Arguments, Result, Tool, label
 from tools.menu.turn_input import TurnInput
 from tools.reading.codes import normalise_code
 from tools.reference.knowledge import Knowledge
-from tools.rules.audit import COMBINATIONS, cautions
+from tools.rules.audit import Audit, offered
+from tools.rules.combination import Clash
 from tools.rules.editions import read_editions
-from tools.rules.findings import Finding
 
 
 class CompareArguments(Arguments):
@@ -40,11 +40,11 @@ class Side:
 class Comparison(Result):
     sides: Sequence[Side]
     question: Remark | None
-    findings: Sequence[Finding]
-    profile: Profile
+    checked: Audit | None
+    """The verdicts on those that have five digits."""
 
-    def assumed(self) -> Profile:
-        return self.profile
+    def assumed(self) -> Profile | None:
+        return self.checked.profile if self.checked else None
 
     def entries(self) -> list[Entry]:
         return [side.entry for side in self.sides]
@@ -75,12 +75,14 @@ def compare(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) 
         _side(entry, [other for other in entries if other != entry], knowledge) for entry in entries
     ]
     question = deciding_question(entries, knowledge)
+    leaves = [reading.given for reading in readings if reading.entry and reading.entry.is_leaf]
+    checked = offered(leaves, profile, knowledge)
     # Compared codes are alternatives, so that they cannot be combined is only worth a note.
-    findings = [
-        replace(finding, severity="note") if finding.kind in COMBINATIONS else finding
-        for finding in cautions(codes, profile, knowledge)
-    ]
-    return Comparison(sides, question, findings, profile)
+    checked = replace(checked, findings=()).with_findings(
+        replace(finding, severity="note") if isinstance(finding.detail, Clash) else finding
+        for finding in checked.findings
+    )
+    return Comparison(sides, question, checked if leaves else None)
 
 
 def _side(entry: Entry, others: Sequence[Entry], knowledge: Knowledge) -> Side:

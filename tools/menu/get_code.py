@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from tools.kbli.catalogue import Catalogue, Edition, Entry
-from tools.kbli.company import Company, GivenCode
+from tools.kbli.company import GivenCode, Profile
 from tools.kbli.notes import parse_notes
 from tools.menu.tool import Arguments, Result, Tool, label
 from tools.menu.turn_input import TurnInput
 from tools.reading.codes import normalise_code
 from tools.reference.knowledge import Knowledge
-from tools.rules.audit import audit
-from tools.rules.findings import Finding, Line
+from tools.rules.audit import Audit, offered
 
 _ABOUT_EDITIONS = ("retired", "reused_number", "narrowed", "split")
 
@@ -37,9 +36,8 @@ class Detail(Result):
     excluded: Sequence[Excluded]
     predecessors: Sequence[Entry]
     successors: Sequence[Entry]
-    edition_findings: Sequence[Finding]
-    line: Line
-    """A 2020 code with a single heir is under that heir's rules."""
+    checked: Audit | None
+    """The verdict on it; None for a level above five digits."""
     query: str = ""
     """The description that led here, if any, which the team can keep as a precedent."""
 
@@ -47,12 +45,16 @@ class Detail(Result):
         pointed = [entry for excluded in self.excluded for entry in excluded.see]
         return [self.entry, *self.children, *self.successors, *self.predecessors, *pointed]
 
+    def assumed(self) -> Profile | None:
+        return self.checked.profile if self.checked else None
+
     def for_model(self) -> dict[str, Any]:
+        findings = self.checked.findings if self.checked else ()
         described = {
             "code": self.entry.code,
             "edition": self.entry.edition,
             "title": self.entry.title,
-            "warnings": self.edition_findings,
+            "warnings": [f for f in findings if f.kind in _ABOUT_EDITIONS],
             "covers": list(self.covers),
             "excludes": [
                 f"{excluded.text} -> {' '.join(entry.code for entry in excluded.see)}"
@@ -68,11 +70,12 @@ class Detail(Result):
         return {"codes": [label(e) for e in (self.entry, *self.children, *self.successors)]}
 
 
-def detail(code: str, edition: Edition | None, knowledge: Knowledge) -> Detail:
+def detail(
+    code: str, edition: Edition | None, knowledge: Knowledge, profile: Profile | None = None
+) -> Detail:
     catalogue = knowledge.catalogue
     entry = knowledge.require(normalise_code(code) or code, edition)
-    checked = audit(Company((GivenCode(entry.code, edition=edition),)), knowledge)
-    line = checked.lines[0]
+    checked = offered([GivenCode(entry.code, edition=edition)], profile or Profile(), knowledge)
     return Detail(
         entry,
         catalogue.parents(entry),
@@ -80,9 +83,8 @@ def detail(code: str, edition: Edition | None, knowledge: Knowledge) -> Detail:
         parse_notes(entry.description).covers,
         exclusions(entry, catalogue),
         catalogue.predecessors(entry.code) if entry.edition == 2025 else [],
-        line.successors,
-        [finding for finding in checked.findings if finding.kind in _ABOUT_EDITIONS],
-        line,
+        checked.lines[0].successors,
+        checked if entry.is_leaf else None,
     )
 
 
@@ -99,7 +101,7 @@ def exclusions(entry: Entry, catalogue: Catalogue) -> list[Excluded]:
 
 
 async def _run(arguments: GetCodeArguments, turn: TurnInput) -> Detail:
-    return detail(arguments.code, arguments.edition, turn.knowledge)
+    return detail(arguments.code, arguments.edition, turn.knowledge, turn.profile)
 
 
 GET_CODE = Tool(

@@ -1,10 +1,6 @@
 """Keeps this process's `Knowledge` in step with Postgres."""
 
 import asyncio
-import hashlib
-import os
-import pickle
-from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -15,16 +11,15 @@ from tools.base.text import listed
 from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.glossary import load_glossary
 from tools.reference.facts import Facts, FactTable
+from tools.reference.index_cache import Indexed, read_index, write_index
 from tools.reference.knowledge import Knowledge
 from tools.search.engine import Precedent, Search
-
-_Indexed = tuple[Catalogue, Search]
 
 
 class Library:
     def __init__(self, db: Database, cache_dir: Path) -> None:
         self._db = db
-        self._cache_file = cache_dir / "search-index.pickle"
+        self._cache_dir = cache_dir
         self._lock = asyncio.Lock()
         self._versions: dict[stored.Subject, str] = {}
         self._knowledge: Knowledge | None = None
@@ -77,8 +72,9 @@ class Library:
         changed = {name for name in versions if versions[name] != self._versions.get(name)}
         knowledge = self._knowledge
         if knowledge is None or "catalogue" in changed:
-            catalogue, search = await self._indexed(versions.get("catalogue", ""))
-            knowledge, changed = Knowledge(catalogue, Facts(), search), set(versions)
+            indexed = await self._indexed(versions.get("catalogue", ""))
+            knowledge = Knowledge(indexed.catalogue, Facts(), indexed.search)
+            changed = set(versions)
         if "facts" in changed:
             facts = await asyncio.to_thread(Facts, await self._loaded_tables())
             knowledge = replace(knowledge, facts=facts)
@@ -93,42 +89,17 @@ class Library:
         rows = await stored.loaded_fact_tables(self._db)
         return [FactTable(row.kind, row.source, row.as_of, row.rows) for row in rows]
 
-    async def _indexed(self, version: str) -> _Indexed:
-        key = _cache_key(version)
-        if cached := await asyncio.to_thread(self._read_cache, key):
+    async def _indexed(self, version: str) -> Indexed:
+        cached = await asyncio.to_thread(read_index, self._cache_dir)
+        if cached and cached.version == version:
             return cached
         rows, pairs = await stored.read_catalogue(self._db)
 
-        def build() -> _Indexed:
+        def build() -> Indexed:
             entries = [Entry(r.edition, r.code, r.title, r.description, r.parent) for r in rows]
             catalogue = Catalogue(entries, pairs, load_glossary())
-            indexed = catalogue, Search(catalogue)
-            self._write_cache(key, indexed)
+            indexed = Indexed(version, catalogue, Search(catalogue))
+            write_index(self._cache_dir, indexed)
             return indexed
 
         return await asyncio.to_thread(build)
-
-    def _read_cache(self, key: bytes) -> _Indexed | None:
-        # The cache is disposable: whatever is wrong with it, it is built again.
-        with suppress(Exception), self._cache_file.open("rb") as file:
-            ours = os.fstat(file.fileno()).st_uid == os.geteuid()
-            if ours and file.read(len(key)) == key:
-                indexed: _Indexed = pickle.load(file)
-                return indexed
-        return None
-
-    def _write_cache(self, key: bytes, indexed: _Indexed) -> None:
-        draft = self._cache_file.with_suffix(f".{os.getpid()}")
-        with suppress(OSError):
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            # Whoever can write a pickle can run code in the process that reads it.
-            draft.touch(mode=0o600)
-            draft.write_bytes(key + pickle.dumps(indexed))
-            draft.replace(self._cache_file)
-
-
-def _cache_key(catalogue_version: str) -> bytes:
-    """Changes with the catalogue, and with any of our code or data that builds the index."""
-    files = sorted(p for p in Path(__file__).parents[1].rglob("*.*") if p.suffix != ".pyc")
-    stamps = [(path.name, path.stat().st_mtime_ns, path.stat().st_size) for path in files]
-    return hashlib.sha256(repr((catalogue_version, stamps)).encode()).digest()

@@ -15,10 +15,9 @@ from tools.rules.findings import SEVERITIES, Detail, Finding, Line, Severity, co
 from tools.rules.investment import Capital, capital
 from tools.rules.verdict import Outcome, Verdict, effective, outcome
 
-COMBINATIONS = ("wholesale_retail", "producer_retail", "single_purpose")
 _ONLY_IF_HELD = ("investment", "duplicate")
 _CAUTIONS = (
-    *COMBINATIONS, "retired", "reused_number", "narrowed",
+    "wholesale_retail", "producer_retail", "single_purpose", "retired", "reused_number", "narrowed",
     "closed", "foreign_cap", "reserved_for_msme", "regional", "scale_unavailable",
     "joint_venture", "sector_unknown", "not_a_business",
 )  # fmt: skip

@@ -8,6 +8,7 @@ from tools.kbli.catalogue import Entry
 from tools.reference.facts import Facts, Restriction
 from tools.rules.findings import Detail, Finding, Line, Severity, Subject, codes_of
 
+PURPOSES = ("single_purpose", "limited_purpose")
 _TRADE_INTERMEDIARIES = ("4610", "4790")
 # Division 33 repairs and installs, so it produces nothing to sell.
 MANUFACTURING = tuple(map(str, range(10, 33)))
@@ -98,7 +99,7 @@ def _surely_trades(lines: Sequence[Line], division: Literal["46", "47"]) -> bool
 
 def _purpose_rule(entry: Entry, facts: Facts) -> Restriction | None:
     rules = facts.limits_on(entry.code)
-    return next((r for r in rules if r.rule in ("single_purpose", "limited_purpose")), None)
+    return next((r for r in rules if r.rule in PURPOSES), None)
 
 
 def _sole_purpose(entry: Entry, facts: Facts) -> str | None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from tools.kbli.catalogue import Catalogue
 from tools.kbli.company import Profile
 from tools.reference.facts import Facts, Restriction, Sourced
+from tools.rules.combination import PURPOSES
 from tools.rules.findings import Detail, Finding, Line, Severity, Subject
 from tools.rules.licensing import licence_for
 
@@ -14,7 +15,7 @@ Reach = Literal["whole", "part", "inherited"]
 """`inherited`: the row names a 2020 code that this one came from, and may not reach it."""
 
 _FOR_EVERYONE = ("closed", "other_requirements", "not_a_business", "scale_unavailable")
-_ELSEWHERE = ("single_purpose", "limited_purpose", "sector_capital")
+_ELSEWHERE = (*PURPOSES, "sector_capital")
 _NOTES = ("partnership", "other_requirements", "sector_duty", "sector_unknown")
 _SPARING_THE_LICENSED = ("foreign_cap", "reserved_for_msme", "joint_venture")
 # These leave the rest of the code open, which is worth saying only if nothing else limits it.

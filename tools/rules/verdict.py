@@ -10,6 +10,7 @@ from tools.kbli.company import GivenCode, Profile
 from tools.reading.profile_words import read_locations
 from tools.reference.facts import Facts
 from tools.reference.knowledge import Knowledge
+from tools.rules.combination import PURPOSES
 from tools.rules.conversion import convert_entry
 from tools.rules.findings import Finding, Line
 from tools.rules.investment import Capital, capital
@@ -55,6 +56,14 @@ class Verdict:
             *restriction_findings(self.line, self._limits(), self.profile, self.facts),
             *licensing_findings(self.line, self.profile.scale, self.facts),
         )
+
+    @property
+    def purpose_findings(self) -> list[Finding]:
+        """Limits on what may go with the code, which an audit raises only if something does."""
+        heir = self.line.sole_heir
+        rows = self.facts.limits_on(heir.code) if heir else ()
+        found = [Limit(heir.code, row, row.extent) for row in rows if heir and row.rule in PURPOSES]
+        return list(restriction_findings(self.line, found, self.profile, self.facts))
 
     @property
     def outcome(self) -> Outcome:

@@ -35,7 +35,7 @@ async def look_up(turn: Asked, codes: str) -> Result | list[Result] | None:
         return None
     first, *others = company.codes
     if not others and not first.title and company.profile == Profile():
-        return detail(first.code, first.edition, turn.knowledge)
+        return detail(first.code, first.edition, turn.knowledge, turn.profile)
     return await audit(turn, codes)
 
 
@@ -77,7 +77,7 @@ async def search(turn: Asked, year: str | None, query: str) -> Result | list[Res
 
 @on_click.register
 async def _on_details(action: ShowDetails, turn: Asked) -> Result:
-    return replace(detail(*action.codes[0], turn.knowledge), query=action.query)
+    return replace(detail(*action.codes[0], turn.knowledge, turn.profile), query=action.query)
 
 
 @on_click.register
