@@ -14,7 +14,7 @@ from db.engine import Database
 from db.schema.clients import precedents
 from db.schema.reference import conversions, data_versions, entries, fact_tables
 
-Subject = Literal["catalogue", "facts", "precedents"]
+Subject = Literal["catalogue", "facts", "precedents", "notes"]
 
 _VERSIONS = select(data_versions.c.subject, data_versions.c.version)
 

@@ -9,7 +9,7 @@ import pytest
 
 from db import catalogue as stored
 from db.engine import Database
-from tools.base.language import UserError
+from tools.base.remarks import Problem
 from tools.kbli.company import GivenCode, Profile
 from tools.kbli.notes import parse_notes
 from tools.kbli.official import read_official
@@ -83,7 +83,7 @@ def test_a_comparison_shows_what_one_code_sends_to_the_other(knowledge):
     found = compare([GivenCode("46511"), GivenCode("47401")], Profile(), knowledge)
     assert "wholesale" in found.question.kind
     assert [len(side.sends_away) for side in found.sides] == [1, 0]
-    with pytest.raises(UserError, match="two to four"):
+    with pytest.raises(Problem, match="two_to_four"):
         compare([GivenCode("46511")] * 2, Profile(), knowledge)
 
 

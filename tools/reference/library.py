@@ -1,10 +1,11 @@
 """Keeps this process's `Knowledge` in step with Postgres."""
 
 import asyncio
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 
 from db import catalogue as stored
+from db import notes
 from db.engine import Database
 from tools.base.language import UserError
 from tools.base.text import listed
@@ -13,6 +14,7 @@ from tools.kbli.glossary import load_glossary
 from tools.reference.facts import Facts, FactTable
 from tools.reference.index_cache import Indexed, read_index, write_index
 from tools.reference.knowledge import Knowledge
+from tools.reference.rulebook import Note
 from tools.search.engine import Precedent, Search
 
 
@@ -83,6 +85,9 @@ class Library:
             precedents = [Precedent(row.id, row.description, row.code) for row in rows]
             search = await asyncio.to_thread(knowledge.search.with_precedents, precedents)
             knowledge = replace(knowledge, search=search, precedents=precedents)
+        if "notes" in changed:
+            in_force = [Note(*astuple(row)) for row in await notes.in_force(self._db)]
+            knowledge = await asyncio.to_thread(knowledge.with_notes, in_force)
         return knowledge
 
     async def _loaded_tables(self) -> list[FactTable]:
