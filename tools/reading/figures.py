@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from tools.reading.recognisers.codes import FIVE_DIGITS
 from tools.reading.recognisers.numerals import DIGITS, value_of
 from tools.reading.scanner import scan, spans_of
-from tools.reading.spans import masked, plain, verbose_pattern
+from tools.reading.spans import Kind, masked, plain, verbose_pattern
 
 Key = tuple[Hashable, ...]
 
-_FIGURES = ("amount", "percentage", "period", "date", "article", "regulation")
+_FIGURES: tuple[Kind, ...] = ("amount", "percentage", "period", "date", "article", "regulation")
 _YEAR = re.compile(r"19[5-9]\d|20[0-4]\d")
 _EDITION_YEARS = ("2017", "2020", "2025")
 _ONE_PERIOD = re.compile(r"(?i)\b(?:an? |se)(year|month|week|day|tahun|bulan|minggu|hari)\b")

@@ -11,13 +11,13 @@ from tools.reading.codes import EDITIONS, find_codes, stated_edition
 from tools.reading.names import name_key
 from tools.reading.profile_words import FACTS, read_cell
 from tools.reading.scanner import scan, spans_of
-from tools.reading.spans import Span, masked, plain, word_set, words_of
+from tools.reading.spans import Kind, Span, masked, plain, word_set, words_of
 from tools.reading.vocabulary import FILLER
 
 _NUMBER = re.compile(r"(?<!\d)\d{2,6}(?!\d)")
 _LIST_MARK = re.compile(r"(?m)(?:^[ \t]*\d{1,3}|(?<= )\d)[.)]\s+(?=\D{0,200}\d{4})")
 _TITLE_IS_SET_OFF = re.compile(r"(\d{5})\s{0,3}[-–—(]|\((\d{5})\)")
-_EDITIONS = ("edition", "target_edition", "code_edition")
+_EDITIONS: tuple[Kind, ...] = ("edition", "target_edition", "code_edition")
 _BESIDE_A_LIST = FILLER | word_set("to into ke menjadi non not bukan")
 _OWNED_BY = re.compile(r"(?i)\b(?:for|untuk|utk|buat) $")
 _FOR_ALL = re.compile(r"(?i)\b(?:both|all|keduanya|semua(?:nya)?)(?: are)? (?!.{0,200}\d{5})")

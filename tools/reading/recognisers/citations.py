@@ -38,7 +38,7 @@ _ARTICLE_PART = verbose_pattern(
     rf"""(?P<through>{_THROUGH})? (?: (?P<word>ayat|para[a-z.]*)\ ?\(? | (?P<bracket>\() )?
     (?P<number>\d+[a-z]?) | (?:\(|huruf\ |letter\ )(?P<letter>[a-z])\b"""
 )
-_MOST_KEYS = 100
+_MOST_KEYS = 30
 
 # Management standards, which are also named without their "ISO" in a list of them.
 _WELL_KNOWN = r"(?:9001|(?:14|18|2[0278]|3[17]|45|5[05])00[01]|13485|15189|16949|1702[05]|22301)"
