@@ -8,6 +8,7 @@ import resource
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
+from multiprocessing import forkserver
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -32,6 +33,12 @@ class Processes:
         self._lanes = {is_small: asyncio.Semaphore(at_once) for is_small in (True, False)}
         self._people: WeakValueDictionary[tuple[str, bool], asyncio.Lock] = WeakValueDictionary()
 
+    @staticmethod
+    def prepare() -> None:
+        """Starts the fork server, which imports our modules once so that jobs start at once."""
+        forkserver.set_forkserver_preload(["bot.routes.jobs"])
+        forkserver.ensure_running()
+
     @asynccontextmanager
     async def slot(self, person: str = "", size: int | None = None) -> AsyncIterator[None]:
         """Small files have a lane of their own, and a person has one place in each lane's queue."""
@@ -53,9 +60,8 @@ class Processes:
         self, job: Callable[..., T], *arguments: Any, on_progress: OnProgress | None = None
     ) -> T:
         """In the caller's slot, if it took one in order to fetch the job's files."""
-        # The fork server imports our modules once; each job then starts in milliseconds.
+        self.prepare()
         starter = multiprocessing.get_context("forkserver")
-        starter.set_forkserver_preload(["bot.routes.jobs"])
         async with self.slot():
             ours, theirs = starter.Pipe(duplex=False)
             process = starter.Process(target=_serve, args=(theirs, job, arguments), daemon=True)

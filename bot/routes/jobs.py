@@ -1,21 +1,23 @@
 """What can be done with files. Each job reads its uploads afresh, in a process of its own."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from bot.base.reply import Block, Rendered
-from bot.routes.review import Stated, annotated_rows, audit_document, only_in
+from bot.routes.review import Stated, annotated_rows, audit_document, only_in, review_documents
 from bot.views import exports
 from bot.views.audits import audit_view, portfolio_view, workbook_line
 from bot.views.blocks import bold, context, escape, section
 from bot.views.page import Page
 from bot.views.wording import word
 from bot.views.workbook import workbook
-from tools.base.language import Language, UserError
+from tools.base.language import Language
+from tools.base.remarks import Problem, Remark
 from tools.base.text import shorten
 from tools.clients.records import Client
-from tools.documents.document import Document, Upload
+from tools.documents.document import MAX_BYTES, Document, Upload, joined
 from tools.documents.reader import read_upload
 from tools.menu.audit_codes import Audited
 from tools.menu.tool import Result
@@ -29,7 +31,8 @@ _LINES_SHOWN = 25
 
 @dataclass(frozen=True)
 class Job:
-    uploads: Sequence[Upload]
+    files: Sequence[tuple[str, Path]]
+    """Each one's name, and where it lies."""
     stated: Stated
     knowledge: Knowledge
     say: Language
@@ -38,28 +41,35 @@ class Job:
     def page(self) -> Page:
         return Page(self.knowledge, self.say)
 
+    def uploads(self) -> Iterator[Upload]:
+        for name, path in self.files:
+            with path.open("rb") as file:
+                # One byte past the limit is enough for the reader to refuse it.
+                yield Upload(name, file.read(MAX_BYTES + 1))
+
     def documents(self) -> list[Document]:
-        return [read_upload(each, self.knowledge.catalogue) for each in self.uploads]
+        catalogue, edition = self.knowledge.catalogue, self.stated.edition
+        return [read_upload(upload, catalogue, edition) for upload in self.uploads()]
 
     def audit(self, document: Document) -> list[Audit]:
         return audit_document(document, self.stated, self.knowledge)
 
 
-def review(job: Job, may_compare: bool) -> list[Result]:
+def review(job: Job) -> list[Result]:
     """Audits codes or classifies descriptions. Two papers of one company are also compared."""
     documents = job.documents()
-    by_document = [job.audit(document) for document in documents]
-    audits = [each for results in by_document for each in results]
+    reviewed = review_documents(documents, job.stated, job.knowledge)
+    audits, by_document = reviewed.audits, reviewed.by_document
     if not audits:
         return [_classified(documents, job)]
     account = _account(documents, job)
-    one_company = len({name_key(each.name) for each in audits if each.name}) <= 1
-    compared = []
-    if may_compare and one_company and [len(results) for results in by_document] == [1, 1]:
-        compared = _differences([document.name for document in documents], audits, job)
+    if reviewed.pair:
+        compared = _differences([document.name for document in documents], reviewed.pair, job)
+    else:
+        compared = section(*(escape(word(gap, job.say)) for gap in reviewed.gaps))
     unread = any(row.use == "description" for d in documents for row in d.rows)
     if len(audits) == 1 and not unread and audit_view(audits[0], job.page)[1]:
-        return [Audited(audits[0]), Rendered(account)]
+        return [*[Rendered(compared)] * bool(compared), Audited(audits[0]), Rendered(account)]
 
     sheets = [
         annotated_rows(_sheet_name(number, job), document, results, job.knowledge, job.say)
@@ -87,37 +97,32 @@ def compare(job: Job, saved: Client | None) -> list[Result]:
                 each for each in results if name_key(each.name or "") == name_key(saved.name)
             ]
         if len(results) != 1:
-            name = shorten(document.name, 80)
-            raise UserError(
-                f"To compare, {name} must hold the codes of one company.",
-                f"Untuk dibandingkan, {name} harus berisi kode satu perusahaan.",
-            )
+            raise Problem("files.not_one_company", name=shorten(document.name, 80))
         names.append(document.name)
         audits += results
     if saved:
         names.append(saved.name)
         audits.append(audit(saved.as_company(), job.knowledge))
     if len(audits) != 2:
-        raise UserError(
-            "Send two files to compare, or one file and say “compare with” a client's name.",
-            "Kirim dua berkas, atau satu berkas dengan “bandingkan dengan” nama klien.",
-        )
+        raise Problem("files.not_two")
     blocks = [*_differences(names, audits, job), *_account(documents, job)]
     return [Rendered(blocks, summary={"compared": names}, confidential=bool(saved))]
+
+
+def nothing_found(kind: str, documents: Sequence[Document]) -> Problem:
+    names = shorten(", ".join(document.name for document in documents), 120)
+    doubts = joined(doubt for document in documents for doubt in document.doubts[:3])
+    remark = Remark(kind, names=names)
+    return (
+        Problem("files.both", first=remark, second=doubts) if doubts else Problem(kind, names=names)
+    )
 
 
 def _classified(documents: Sequence[Document], job: Job) -> Rendered:
     say, page = job.say, job.page
     described = [row.description for d in documents for row in d.rows if row.description]
     if not described:
-        names = shorten(", ".join(document.name for document in documents), 120)
-        doubts = " ".join(
-            word(doubt, say) for document in documents for doubt in document.doubts[:2]
-        )
-        raise UserError(
-            f"I found no KBLI codes or business descriptions in {names}. {doubts}".strip(),
-            f"Tidak ada kode KBLI atau uraian usaha di {names}. {doubts}".strip(),
-        )
+        raise nothing_found("files.nothing", documents)
     sheets = [
         annotated_rows(_sheet_name(number, job), document, [], job.knowledge, say)
         for number, document in enumerate(documents)
@@ -147,7 +152,8 @@ def _differences(names: Sequence[str], audits: Sequence[Audit], job: Job) -> lis
         ]
         rest = ", ".join(line.code for line in lines[_LINES_SHOWN:])
         blocks += section(bold(heading), *shown or [say("Nothing.", "Tidak ada.")], rest)
-    shared = [line for line in audits[0].lines if line not in only_in(audits[0], audits[1])]
+    apart = set(map(id, only_in(audits[0], audits[1])))
+    shared = [line for line in audits[0].lines if id(line) not in apart]
     both = ", ".join(page.code(x.entry) if x.entry else escape(x.code) for x in shared)
     blocks += section(
         both and f"{say('In both, as KBLI 2025', 'Di keduanya, menurut KBLI 2025')}: {both}"
@@ -171,12 +177,7 @@ def _account(documents: Sequence[Document], job: Job) -> list[Block]:
         }
         counts = ", ".join(f"{count:,} {labels[use]}" for use, count in uses.items())
         lines.append(f"{escape(shorten(document.name, 80))}, {say('rows', 'baris')}: {counts}.")
-        skipped = [
-            f"{say('Row', 'Baris')} {row.number}: {word(row.remark, say)}"
-            for row in document.rows
-            if row.use == "skipped" and row.remark
-        ]
-        doubts = [*(word(doubt, say) for doubt in document.doubts), *skipped]
+        doubts = [word(doubt, say) for doubt in document.doubts]
         lines += [f"⚠️ {escape(doubt)}" for doubt in doubts[:_DOUBTS_SHOWN]]
         lines.append(job.page.more(len(doubts) - _DOUBTS_SHOWN))
     return context(*lines)
