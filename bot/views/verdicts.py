@@ -1,13 +1,13 @@
 """The verdict that opens every answer about codes, and the small print folded under it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import cache
 from math import inf
 
 from bot.base.reply import Block
 from bot.views.blocks import bold, context, escape, fold, section, table
-from bot.views.findings import change_name, coverage, merged, worded
+from bot.views.findings import change_name, coverage, merged
 from bot.views.licences import licence_cell
 from bot.views.page import Page
 from bot.views.phrases import Phrases, Worded
@@ -25,6 +25,8 @@ from tools.rules.verdict import Verdict, is_gap
 _CHARACTERS, _CHARACTERS_A_CODE = 570, 110
 _MOST_ROWS = 25
 _FOLDED_CHARACTERS = 4_500
+
+_Words = Callable[[Finding], Worded]
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def verdict_blocks(
     """
     say, text = page.say, Phrases("verdicts", page.say)
     findings = merged(audit.findings)
-    words = {finding: worded(finding, page.knowledge, say) for finding in findings}
+    words = cache(page.worded)  # A long list has more findings than will be shown.
     serious = [finding for finding in findings if finding.severity != "note"]
     name = f"{bold(shorten(audit.name, 80))}\n" if audit.name else ""
     head = name + bold(headline(audit, len(serious), say))
@@ -69,15 +71,12 @@ def verdict_blocks(
     used = len(head) + sum(map(len, capital)) + sum(len(" | ".join(row)) + 1 for row in rows)
     room = _CHARACTERS + _CHARACTERS_A_CODE * max(len(listed_verdicts), 3) - used
     shown = _what_fits(_by_urgency(findings, audit), words, inf if unabridged else room)
-    rest = {f: _folded(f, words[f]) for f in findings if f not in shown}
-    lengths = accumulate(map(len, rest.values()))
-    kept = [
-        f for f, end in zip(rest, lengths, strict=True) if unabridged or end <= _FOLDED_CHARACTERS
-    ]
+    rest = [finding for finding in findings if finding not in shown]
+    kept = _what_folds(rest, words, inf if unabridged else _FOLDED_CHARACTERS)
     waiting = sum(finding.severity != "note" for finding in rest)
     title = "fold" if not waiting else "fold_with_one" if waiting == 1 else "fold_with_more"
     folded = [
-        *(rest[finding] for finding in kept),
+        *kept.values(),
         page.more(len(rest) - len(kept)),
         *small_print,
         *_official_titles(listed_verdicts, text),
@@ -135,14 +134,14 @@ def _cells(verdict: Verdict, say: Language) -> list[str]:
     return [ownership_cell(ownership, say), licence_cell(verdict.licence, say)]
 
 
-def _capital(audit: Audit, words: Mapping[Finding, Worded], text: Phrases) -> list[str]:
-    found = [finding for finding in words if finding.kind == "investment"]
+def _capital(audit: Audit, words: _Words, text: Phrases) -> list[str]:
+    found = [finding for finding in audit.findings if finding.kind == "investment"]
     if all(verdict.barred for verdict in audit.verdicts):
         return []
     label = "capital" if audit.held or len(audit.lines) == 1 else "capital_for_one"
     return [
         f"*{text('capital_for' if len(found) > 1 else label, codes=listed(finding.codes, 4))}:* "
-        + escape(words[finding].message)
+        + escape(words(finding).message)
         for finding in found
     ]
 
@@ -167,14 +166,12 @@ def _by_urgency(findings: Sequence[Finding], audit: Audit) -> list[Finding]:
     )
 
 
-def _what_fits(
-    findings: Sequence[Finding], words: Mapping[Finding, Worded], room: float
-) -> dict[Finding, str]:
+def _what_fits(findings: Sequence[Finding], words: _Words, room: float) -> dict[Finding, str]:
     """Advice is given once. The rest is folded away whole, so that nothing is said twice."""
     shown: dict[Finding, str] = {}
     advised: set[str] = set()
-    for finding in findings:
-        said = words[finding]
+    for finding in findings[:_MOST_ROWS] if room < inf else findings:
+        said = words(finding)
         needs_advice = finding.severity != "note" or is_gap(finding)
         advice = said.action if needs_advice and said.action not in advised else ""
         line = _line(finding, said.message, advice)
@@ -189,10 +186,18 @@ def _line(finding: Finding, message: str, advice: str) -> str:
     return f"{marks[finding.severity]} {escape(message)}" + (advice and f" → {escape(advice)}")
 
 
-def _folded(finding: Finding, said: Worded) -> str:
-    if finding.kind == "investment":
-        return f"• {escape(said.action)}"
-    return _line(finding, said.message, said.action if finding.severity != "note" else "")
+def _what_folds(findings: Sequence[Finding], words: _Words, room: float) -> dict[Finding, str]:
+    kept: dict[Finding, str] = {}
+    for finding in findings:
+        said = words(finding)
+        if finding.kind == "investment":
+            line = f"• {escape(said.action)}"
+        else:
+            line = _line(finding, said.message, said.action if finding.severity != "note" else "")
+        if (room := room - len(line)) < 0:
+            break
+        kept[finding] = line
+    return kept
 
 
 def _official_titles(verdicts: Sequence[Verdict], text: Phrases) -> list[str]:
@@ -205,12 +210,10 @@ def _official_titles(verdicts: Sequence[Verdict], text: Phrases) -> list[str]:
     return [f"*{text('official_titles')}:*", *titles] if titles else []
 
 
-def _bases(
-    findings: Sequence[Finding], words: Mapping[Finding, Worded], text: Phrases
-) -> list[str]:
+def _bases(findings: Sequence[Finding], words: _Words, text: Phrases) -> list[str]:
     codes: dict[str, dict[str, None]] = {}
     for finding in findings:
-        if basis := words[finding].basis:
+        if basis := words(finding).basis:
             codes.setdefault(basis, {}).update(dict.fromkeys(finding.codes))
     lines = [escape(f"{listed(codes[basis], 4)}: {basis}".lstrip(": ")) for basis in codes]
     return [f"*{text('basis')}:*", *lines] if lines else []

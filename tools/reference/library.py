@@ -1,6 +1,7 @@
 """Keeps this process's `Knowledge` in step with Postgres."""
 
 import asyncio
+import time
 from dataclasses import asdict, astuple, replace
 from pathlib import Path
 
@@ -24,15 +25,20 @@ class Library:
         self._cache_dir = cache_dir
         self._lock = asyncio.Lock()
         self._versions: dict[stored.Subject, str] = {}
+        self._checked = 0.0
         self._knowledge: Knowledge | None = None
 
     async def current(self) -> Knowledge:
         """Asks Postgres every time, so that a change holds for the next turn on any replica."""
-        versions = await stored.versions(self._db)
+        asked = time.monotonic()
         async with self._lock:
-            if self._knowledge is None or versions != self._versions:
-                self._knowledge = await self._load(versions)
-                self._versions = versions
+            # Turns that wait together share the next answer, which is newer than their question.
+            if self._knowledge is None or self._checked <= asked:
+                checking = time.monotonic()
+                versions = await stored.versions(self._db)
+                if self._knowledge is None or versions != self._versions:
+                    self._knowledge = await self._load(versions)
+                self._versions, self._checked = versions, checking
             return self._knowledge
 
     async def ensure_catalogue(self, source: str | None) -> None:
