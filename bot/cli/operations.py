@@ -49,8 +49,11 @@ async def load_facts(kind: TableKind, file: Path, as_of: date, source: str, lift
         raise UserError(f"--as-of {as_of} is in the future.")
     table = FactTable(kind, source, as_of, read_table(read_file(file)))
     async with session() as app:
-        await app.library.load_facts(table, lift)
+        rows = await app.library.load_facts(table, lift)
     print(f"Loaded {len(table.rows):,} rows of {kind}, as of {as_of}.")
+    print(
+        f"{len(rows.added):,} added, {len(rows.removed):,} removed, {len(rows.changed):,} changed."
+    )
 
 
 async def stats(days: int) -> None:

@@ -11,7 +11,7 @@ from bot.base.process import Processes
 from bot.cli.session import session
 from bot.routes.jobs import Job, nothing_found
 from bot.routes.review import Stated, review_documents
-from bot.views.audits import audit_view
+from bot.views.audits import unabridged_view
 from bot.views.findings import audit_json
 from bot.views.terminal import draw
 from bot.views.wording import word
@@ -50,7 +50,7 @@ def _report(job: Job, as_json: bool) -> tuple[list[str], list[Any]]:
         doubts += own
     gaps = [word(gap, job.say) for gap in review.gaps]
     if not as_json:
-        return doubts + gaps, [audit_view(audit, job.page)[0] for audit in review.audits]
+        return doubts + gaps, [unabridged_view(audit, job.page) for audit in review.audits]
     # Most companies of an export have the same codes and profile as another, and share its lines.
     shared, lines = {}, []
     for audit in review.audits:

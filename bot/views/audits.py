@@ -35,6 +35,12 @@ def audit_view(
     return [*drawn.top, *rest, *drawn.fold], drawn.complete
 
 
+def unabridged_view(audit: Audit, page: Page) -> list[Block]:
+    """For the command line, which has no workbook to hold the rest."""
+    drawn = verdict_blocks(audit, page, unabridged=True)
+    return [*drawn.top, *drawn.fold]
+
+
 def portfolio_view(audits: Sequence[Audit], page: Page) -> list[Block]:
     say, text = page.say, Phrases("verdicts", page.say)
 

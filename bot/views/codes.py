@@ -21,6 +21,7 @@ from tools.rules.verdict import Verdict
 
 _EXAMPLES = 12
 _EXAMPLES_A_SIDE = 5
+_NAMES_A_GROUP = 2
 
 
 @view.register
@@ -31,8 +32,8 @@ def detail_view(detail: Detail, page: Page) -> list[Block]:
     buttons = actions(page.compare_button(rivals), page.right_button(entry, detail.query))
     if detail.checked is None:
         return [*meaning_blocks(detail, page), *buttons]
-    rules, bases = _other_rules(detail.checked.verdicts[0], page)
-    drawn = verdict_blocks(detail.checked, page, small_print=bases)
+    rules, findings = _other_rules(detail.checked.verdicts[0], page)
+    drawn = verdict_blocks(detail.checked, page, also_cited=findings)
     return [*drawn.top, *rules, *meaning_blocks(detail, page), *drawn.fold, *buttons]
 
 
@@ -48,7 +49,7 @@ def meaning_blocks(detail: Detail, page: Page) -> list[Block]:
         elsewhere = (_pointed_to(each, page) or _excluded(each) for each in detail.excluded)
         meaning = [
             *section(f"*{text('covers_unofficial')}:* {examples}"),
-            *_list(text("excludes"), list(dict.fromkeys(elsewhere))),
+            *_list(text("see_instead"), list(dict.fromkeys(elsewhere))),
             *fold(text("official_text"), meaning),
         ]
     return [
@@ -84,8 +85,8 @@ def difference_blocks(comparison: Comparison, page: Page) -> list[Block]:
     return blocks
 
 
-def _other_rules(verdict: Verdict, page: Page) -> tuple[list[Block], list[str]]:
-    """With their bases. A look-up is often for no company, so it says what a PMA would meet."""
+def _other_rules(verdict: Verdict, page: Page) -> tuple[list[Block], list[Finding]]:
+    """A look-up is often for no company, so it says what a PMA would meet."""
     text, unstated = Phrases("codes", page.say), verdict.profile.foreign_owned is None
     known = {(finding.kind, finding.sources) for finding in verdict.findings}
     as_pma = verdict.if_foreign.findings if unstated else ()
@@ -96,8 +97,7 @@ def _other_rules(verdict: Verdict, page: Page) -> tuple[list[Block], list[str]]:
         for name, findings in groups.items()
         for block in _list(text(name), [escape(sentence(_said(f, page))) for f in findings])
     ]
-    bases = (page.worded(finding).basis for findings in groups.values() for finding in findings)
-    return blocks, [page.basis(basis) for basis in dict.fromkeys(bases)]
+    return blocks, [finding for findings in groups.values() for finding in findings]
 
 
 def _said(finding: Finding, page: Page) -> str:
@@ -130,13 +130,17 @@ def _excluded(excluded: Excluded) -> str:
 
 def _pointed_to(excluded: Excluded, page: Page) -> str:
     """The codes that an exclusion sends the reader to, under their English names."""
-    return "; ".join(f"{bold(e.code)} {escape(_english_name(e, page))}" for e in excluded.see)
+    names = ((entry.code, _english_name(entry, excluded.text, page)) for entry in excluded.see)
+    return "; ".join(f"{bold(code)} {escape(name)}" for code, name in names)
 
 
-def _english_name(entry: Entry, page: Page) -> str:
-    """Only five-digit codes have one, so a group goes by the codes in it."""
+def _english_name(entry: Entry, words: str, page: Page) -> str:
+    """Only five-digit codes have one, so a group goes by those in it that fit the words best."""
     catalogue, leaves = page.knowledge.catalogue, [entry]
     while leaves and not leaves[0].is_leaf:
         leaves = [child for group in leaves for child in catalogue.children(group)]
+    if len(leaves) > _NAMES_A_GROUP:
+        best = [hit.entry for hit in page.knowledge.search.rank(words, leaves)]
+        leaves = list(dict.fromkeys([*best, *leaves]))
     names = [name for leaf in leaves if (name := catalogue.english_name(leaf))]
-    return listed(names, 2) or entry.title
+    return listed(names, _NAMES_A_GROUP) or entry.title

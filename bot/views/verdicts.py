@@ -51,10 +51,12 @@ def verdict_blocks(
     page: Page,
     standings: Mapping[int, str] | None = None,
     small_print: Sequence[str] = (),
+    also_cited: Sequence[Finding] = (),
     unabridged: bool = False,
 ) -> VerdictBlocks:
     """`standings` go beside the numbered lines. `small_print` is more mrkdwn for the fold.
 
+    `also_cited` are findings that the caller shows, whose bases belong with the others.
     `unabridged` is for the terminal, which has no limits and no workbook to hold the rest.
     """
     say, text = page.say, Phrases("verdicts", page.say)
@@ -80,7 +82,7 @@ def verdict_blocks(
         page.more(len(rest) - len(kept)),
         *small_print,
         *_official_titles(listed_verdicts, text),
-        *_bases([*shown, *kept], words, text),
+        *_bases([*shown, *kept, *also_cited], words, text, by_code=len(audit.lines) > 1),
         escape(coverage(audit, say)),
     ]
     return VerdictBlocks(
@@ -119,7 +121,9 @@ def _code_and_activity(line: Line, page: Page) -> tuple[str, str]:
         return line.code, activity_name(entry, page)
     if heir := line.sole_heir:
         code = line.code if heir.code == line.code else f"{line.code} → {heir.code}"
-        change = change_name(line.change if code != line.code else "unchanged", page.say)
+        # A number that only gave up its brokerage is the same to the business itself.
+        kept = line.change == "split" and heir.code == line.code
+        change = change_name("unchanged" if kept else line.change, page.say)
         return code, f"{activity_name(heir, page)} ({change})"
     heirs = [heir.code for heir in line.true_options]
     becomes = text("heirs", count=len(heirs)) if len(heirs) > 3 else ", ".join(heirs) or "?"
@@ -131,7 +135,12 @@ def _cells(verdict: Verdict, say: Language) -> list[str]:
     ownership = verdict.if_foreign.ownership
     if not (verdict.line.options and ownership):
         return ["", ""]
-    return [ownership_cell(ownership, say), licence_cell(verdict.licence, say)]
+    undecided = len(verdict.line.options) > 1 and not verdict.licence.rows
+    depends = Phrases("verdicts", say)("depends_on_heir")
+    return [
+        ownership_cell(ownership, say),
+        depends if undecided else licence_cell(verdict.licence, say),
+    ]
 
 
 def _capital(audit: Audit, words: _Words, text: Phrases) -> list[str]:
@@ -210,10 +219,10 @@ def _official_titles(verdicts: Sequence[Verdict], text: Phrases) -> list[str]:
     return [f"*{text('official_titles')}:*", *titles] if titles else []
 
 
-def _bases(findings: Sequence[Finding], words: _Words, text: Phrases) -> list[str]:
+def _bases(findings: Sequence[Finding], words: _Words, text: Phrases, by_code: bool) -> list[str]:
     codes: dict[str, dict[str, None]] = {}
     for finding in findings:
         if basis := words(finding).basis:
-            codes.setdefault(basis, {}).update(dict.fromkeys(finding.codes))
+            codes.setdefault(basis, {}).update(dict.fromkeys(finding.codes if by_code else ()))
     lines = [escape(f"{listed(codes[basis], 4)}: {basis}".lstrip(": ")) for basis in codes]
     return [f"*{text('basis')}:*", *lines] if lines else []

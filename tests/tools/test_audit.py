@@ -296,6 +296,7 @@ def test_a_brokerage_heir_leads_only_for_a_middleman(official, code, business, f
         ("rules", "paid_up_capital", {"rupiah": "2"}),
         ("restrictions", "foreign_cap", {"max_foreign_pct": "490"}),
         ("restrictions", "foreign_cap", {"code": ""}),
+        ("restrictions", "partnership", {"code": "3211"}),
         ("restrictions", "regional", {"region": "Balii"}),
     ],
 )

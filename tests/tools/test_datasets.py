@@ -50,3 +50,11 @@ async def test_a_change_rebuilds_only_its_own_part(db, tmp_path):
 async def test_a_table_of_no_known_kind_is_refused(db, tmp_path):
     with pytest.raises(UserError, match="The tables are risk_levels, restrictions"):
         await Library(db, tmp_path).load_facts(FactTable("risks", "test", LATER, []), False)
+
+
+async def test_a_code_does_not_lose_its_cap_unasked_for_having_a_row_in_another_table(db, tmp_path):
+    table = shipped()["restrictions"].rows
+    rows = [row for row in table if row["code"] == "53200"]
+    others = {row["code"] for row in table} - {"", "53200"}
+    with pytest.raises(UserError, match=f"lifts every rule on {len(others)} codes"):
+        await Library(db, tmp_path).load_facts(FactTable("restrictions", "x", LATER, rows), False)

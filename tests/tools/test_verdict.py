@@ -60,6 +60,7 @@ def with_rows(knowledge, *changes):
         ("73300", PMA, "conditions", None, "review"),
         ("66125", PMA, "closed", 0, "review"),
         ("69101", PMA, "closed", 0, "review"),
+        ("60101", PMA, "closed", 0, "review"),
         ("69102", PMA, "conditions", None, "review"),
         ("41012", PMA, "conditions", None, "review"),
         ("65111", PMA, "capped", 80, "review"),

@@ -76,7 +76,7 @@ class Dataset(Generic[Row]):
             return self.row_type.model_validate({name: cell for name, cell in row.items() if cell})
         except ValidationError as error:
             first = error.errors()[0]
-            column = "".join(map(str, first["loc"]))
+            column = "".join(map(str, first["loc"][:1]))
             where = f", {column} {row.get(column, '')!r}" if column else ""
             raise UserError(f"Data row {number} of {self.kind}{where}: {first['msg']}.") from None
 

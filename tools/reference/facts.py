@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from tools.base.language import UserError
 from tools.kbli.company import Scale
@@ -28,6 +28,8 @@ LimitKind = Literal[
     "sector_capital", "scale_unavailable", "not_a_business",
 ]  # fmt: skip
 Code = Annotated[str, Field(pattern=r"^\d{5}$")]
+# "41*" is every code that begins so. Without the star, a code that lost its zero would pass.
+Group = Annotated[str, Field(pattern=r"^\d{2,4}\*$"), AfterValidator(lambda group: group[:-1])]
 
 _OPTIONAL_RULES = ("producer_retail", "earlier_approvals")
 _OPTIONAL_COLUMNS = ("basis_id", "caveat_en", "caveat_id", "rupiah")
@@ -81,8 +83,7 @@ class Rule(Sourced):
 
 
 class Restriction(Sourced):
-    code: str | None = Field(default=None, pattern=r"^\d{2,5}$")
-    """With fewer than five digits, every code that begins so."""
+    code: Code | Group | None = None
     rule: LimitKind
     extent: Literal["whole", "part"]
     max_foreign_pct: int | None = Field(default=None, ge=0, le=100)

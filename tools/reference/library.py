@@ -4,6 +4,7 @@ import asyncio
 import time
 from dataclasses import asdict, astuple, replace
 from pathlib import Path
+from typing import Any
 
 from db import catalogue as stored
 from db import notes
@@ -12,7 +13,8 @@ from tools.base.language import UserError
 from tools.base.text import listed
 from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.glossary import load_glossary
-from tools.reference.facts import Facts, FactTable
+from tools.reference.dataset import Dataset, Difference
+from tools.reference.facts import Facts, FactTable, Restriction
 from tools.reference.index_cache import Indexed, read_index, write_index
 from tools.reference.knowledge import Knowledge
 from tools.reference.rulebook import Note
@@ -54,26 +56,26 @@ class Library:
         entries, pairs = await asyncio.to_thread(lambda: read_official(fetch_files(source)))
         await stored.replace_catalogue(self._db, [asdict(entry) for entry in entries], pairs)
 
-    async def load_facts(self, table: FactTable, allow_lifting: bool) -> None:
+    async def load_facts(self, table: FactTable, allow_lifting: bool) -> Difference[Any]:
         knowledge = await self.current()
         in_use = knowledge.facts.tables.get(table.kind)
         if in_use is None:
             raise UserError(f"The tables are {', '.join(knowledge.facts.tables)}.")
         if table.as_of < in_use.as_of:
             raise UserError(f"The {table.kind} table in use is newer ({in_use.as_of}).")
-        records = in_use.version(table.source, table.as_of, table.rows).records
-        facts = Facts([*await self._loaded_tables(), table])
-        codes = {getattr(record, "code", None) for record in records}
-        if unknown := sorted(c for c in codes if c and not knowledge.catalogue.get(c)):
+        version = in_use.version(table.source, table.as_of, table.rows)
+        Facts([table])  # Refuses a table whose rows are sound but not all there.
+        if unknown := sorted(c for c in _codes(version) if not knowledge.catalogue.get(c)):
             raise UserError(f"Not KBLI 2025 codes: {', '.join(unknown[:10])}.")
         # A missing risk row reads as "not known", but a missing restriction would read as "open".
-        dropped = set(knowledge.facts.restrictions) - set(facts.restrictions)
+        dropped = _codes(in_use) - _codes(version) if in_use.row_type is Restriction else set()
         if dropped and not allow_lifting:
             raise UserError(
                 f"This table replaces the one in use, and lifts every rule on {len(dropped)} codes"
-                f" ({listed(sorted(filter(None, dropped)))}). Add their rows, or pass --lift."
+                f" ({listed(sorted(dropped))}). Add their rows, or pass --lift."
             )
         await stored.add_fact_table(self._db, table.kind, table.source, table.as_of, table.rows)
+        return version.since(in_use)
 
     async def _load(self, versions: dict[stored.Subject, str]) -> Knowledge:
         """Builds again only the parts whose stored data changed."""
@@ -114,3 +116,7 @@ class Library:
             return indexed
 
         return await asyncio.to_thread(build)
+
+
+def _codes(dataset: Dataset[Any]) -> set[str]:
+    return {code for record in dataset.records if (code := getattr(record, "code", None))}
