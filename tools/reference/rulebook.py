@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 from tools.base.language import Language
 from tools.reference.facts import Facts
 from tools.reference.rulebook_figures import filled
-from tools.reference.rulebook_rows import Confidence, RulebookRow
-from tools.search.questions import Topics
+from tools.reference.rulebook_rows import PLACEHOLDER, Confidence, RulebookRow
+from tools.search.questions import Topic, Topics
 from tools.search.questions_concepts import lines, load_concepts
 from tools.search.questions_notes import Texts
 
@@ -40,9 +40,11 @@ class Rule:
     def basis(self, say: Language) -> str:
         return say(self._row.basis_en, self._row.basis_id or self._row.basis_en)
 
-    def phrasings(self) -> tuple[str, ...]:
+    def topic(self) -> Topic:
         asks = lines(f"{self._row.asks_en}\n{self._row.asks_id}")
-        return (*map(self.question, Language), *asks)
+        # A list from the tables would draw every question that names one of its businesses.
+        answers = (PLACEHOLDER.sub("", text) for text in (self._row.answer_en, self._row.answer_id))
+        return Topic((*map(self.question, Language), *asks), tuple(answers))
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +103,7 @@ class Rulebook:
 
     @cached_property
     def _topics(self) -> Topics:
-        return _learned(tuple(rule.phrasings() for rule in self.rules))
+        return _learned(tuple(rule.topic() for rule in self.rules))
 
 
 _learned = lru_cache(maxsize=2)(Topics)

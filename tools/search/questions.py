@@ -1,85 +1,153 @@
-"""Matches a question to the topic that answers it, or to none."""
+"""Matches a question to the topic that answers it, or to none.
 
+Two learners vote. A ridge regression finds the words and pairs of concepts that tell a topic from
+its neighbours. Naive Bayes notices when the concept that a topic is always asked with is missing.
+"""
+
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from tools.search.postings import Postings, Vector, best_first, rarities
-from tools.search.questions_concepts import Gist, load_concepts
+from tools.search.postings import Postings, Vector, rarities
+from tools.search.questions_concepts import Gist, Roles, load_concepts
 
-FRAMING = 0.6
-WORD = 0.35
-OTHER = 0.3
-PAIR = 0.35
-SMOOTHING = 0.4
+TERM, FRAMING, SETTING, WORD, PAIR = 1.3, 0.8, 0.7, 0.3, 0.6
 MOST_PAIRED = 24
-SURE = 0.15
-RUNNER_UP = 0.03
-FOREIGN = 0.3
+SMOOTHING_OF_ASKS, SMOOTHING_OF_ANSWERS = 0.3, 1.0
+BALANCE = 0.3
+"""How far a topic with few phrasings is lifted toward those with many."""
+STRAY_CONCEPTS = 0.2
+"""The share of a question's concepts that have nothing to do with its topic."""
+BAYES = 0.06
+SURE = 2.5
+"""The evidence at which the best topic is given as the answer."""
+
+
+class Topic(NamedTuple):
+    asks: tuple[str, ...]
+    answers: tuple[str, ...]
 
 
 class Topics:
-    """A ridge regression from concepts, words and pairs of concepts to topics.
+    def __init__(self, topics: Sequence[Topic]) -> None:
+        lexicon = load_concepts()
+        self._roles = lexicon.roles
+        # The last class is for messages that no topic answers.
+        classes = [*topics, Topic(tuple(lexicon.unrelated), ())]
+        asks = [[lexicon.read(text) for text in topic.asks] for topic in classes]
+        answers = [
+            [lexicon.read(part) for text in topic.answers for part in re.split(r"\. ", text)]
+            for topic in classes
+        ]
+        self._asked_with = [frozenset().union(*(g.concepts for g in gists)) for gists in asks]
+        self._ridge = _Ridge(asks, answers, self._roles)
+        self._bayes = _Bayes(asks[:-1], self._roles)
 
-    It learns from each topic's phrasings which features tell it from its neighbours, and from
-    the lexicon's unrelated messages what belongs to none.
-    """
+    def rank(self, gist: Gist, limit: int, lenient: bool) -> list[tuple[int, float]]:
+        """Topics by their position, with a score that is near 1 for a known phrasing."""
+        *fits, unrelated = self._ridge.scores(gist).tolist()
+        likelihoods = self._bayes.scores(gist)
+        votes = fits + BAYES * likelihoods
+        subjects = gist.concepts - self._roles.framing
+        ranked = [
+            at
+            for at in np.argsort(-votes, kind="stable")[:limit].tolist()
+            if votes[at] > 0 and not subjects.isdisjoint(self._asked_with[at])
+        ]
+        if not ranked:
+            return []
+        best = ranked[0]
+        # The weights here and in `_signs` are rounded from a logistic regression on labelled cases.
+        learned = 4 * fits[best] - 9 * unrelated + 0.16 * likelihoods[best]
+        if not lenient and learned + self._signs(gist, self._asked_with[best]) < SURE:
+            return []
+        return [(at, fits[best] * votes[at] / votes[best]) for at in ranked]
 
-    def __init__(self, phrasings: Sequence[Sequence[str]]) -> None:
-        self._lexicon = load_concepts()
-        classes = [*phrasings, self._lexicon.unrelated]
-        labels = [number for number, texts in enumerate(classes) for _ in texts]
-        gists = [self._lexicon.read(text) for texts in classes for text in texts]
-        self._subjects: list[set[str]] = [set() for _ in classes]
-        for label, gist in zip(labels, gists, strict=True):
-            self._subjects[label] |= gist.concepts - self._lexicon.framing
-        examples = [self._features(gist) for gist in gists]
+    def _signs(self, gist: Gist, asked_with: frozenset[str]) -> float:
+        """Evidence that this is a rule question, and not a business that shares a word with one."""
+        roles, shared = self._roles, gist.concepts & asked_with
+        if not gist.concepts & roles.foreign <= asked_with:
+            return -np.inf
+        return (
+            1.7 * bool(shared & roles.terms)
+            + 2.6 * bool(gist.concepts & roles.asking)
+            + 0.7 * min(3, len(shared - roles.framing - roles.setting))
+            - 1.0 * ("which_code" in gist.concepts)
+            - 6.8 * len(gist.others) / (len(gist.others) + len(gist.words))
+        )
+
+
+class _Ridge:
+    """Solved in its dual form, as there are fewer examples than features."""
+
+    def __init__(
+        self, asks: Sequence[Sequence[Gist]], answers: Sequence[Sequence[Gist]], roles: Roles
+    ) -> None:
+        self._roles = roles
+        examples, labels, smoothing = [], [], []
+        for classes, amount in ((asks, SMOOTHING_OF_ASKS), (answers, SMOOTHING_OF_ANSWERS)):
+            for label, gists in enumerate(classes):
+                examples += map(self._features, gists)
+                labels += [label] * len(gists)
+                smoothing += [amount] * len(gists)
         spread = Counter(feature for example in examples for feature in example)
         self._columns = {feature: column for column, feature in enumerate(spread)}
         self._rarity = rarities(np.fromiter(spread.values(), float), len(examples))
         vectors = dict(enumerate(map(self._vector, examples)))
-        self._examples = no_postings().changed(
-            np.empty(0, np.int32), vectors, (len(vectors), len(spread))
-        )
-        kernel = np.array([self._examples.total(vector) for vector in vectors.values()])
-        kernel += SMOOTHING * np.eye(len(vectors))
-        self._weights = np.linalg.solve(kernel, np.eye(len(classes))[labels])
+        shape = len(vectors), len(spread)
+        self._examples = no_postings().changed(np.empty(0, np.int32), vectors, shape)
+        kernel = np.array([self._examples.total(v).astype(np.float32) for v in vectors.values()])
+        kernel[np.diag_indices_from(kernel)] += smoothing
+        sizes = np.bincount(labels)
+        targets = np.diag((sizes.mean() / sizes) ** BALANCE).astype(np.float32)[labels]
+        self._weights = np.linalg.solve(kernel, targets)
 
     def scores(self, gist: Gist) -> Vector:
-        scores: Vector = self._examples.total(self._vector(self._features(gist))) @ self._weights
-        foreign = gist.concepts & self._lexicon.foreign
-        for number, subjects in enumerate(self._subjects[:-1]):
-            if subjects.isdisjoint(gist.concepts):
-                scores[number] = 0
-            elif not foreign <= subjects:
-                scores[number] *= FOREIGN
+        likeness = self._examples.total(self._vector(self._features(gist)))
+        scores: Vector = likeness.astype(np.float32) @ self._weights
         return scores
 
-    def rank(self, gist: Gist, limit: int, lenient: bool) -> list[tuple[int, float]]:
-        """Topics by their position, with a score that is near 1 for a known phrasing."""
-        scores = self.scores(gist)
-        scores, unrelated = scores[:-1], scores[-1]
-        if not lenient and scores.max(initial=0) < max(SURE, unrelated):
-            return []
-        return [(at, scores[at]) for at in best_first(scores, limit) if scores[at] >= RUNNER_UP]
-
     def _features(self, gist: Gist) -> dict[str, float]:
-        framing = self._lexicon.framing
-        concepts = {name: FRAMING if name in framing else 1.0 for name in sorted(gist.concepts)}
+        concepts = {name: _weight(name, self._roles) for name in sorted(gist.concepts)}
         pairs = combinations(list(concepts)[:MOST_PAIRED], 2)
         return {
             **concepts,
             **{f"{a}+{b}": PAIR * concepts[a] * concepts[b] for a, b in pairs},
-            **{f"={word}": WORD for word in gist.words},
-            **{f"={word}": OTHER for word in gist.others},
+            **{f"={word}": WORD for word in sorted(gist.words | gist.others)},
         }
 
     def _vector(self, features: Mapping[str, float]) -> dict[int, float]:
         known = {self._columns[name]: features[name] for name in features if name in self._columns}
         values = np.fromiter(known.values(), float) * self._rarity[list(known)]
         return dict(zip(known, (values / (np.linalg.norm(values) or 1)).tolist(), strict=True))
+
+
+class _Bayes:
+    def __init__(self, asks: Sequence[Sequence[Gist]], roles: Roles) -> None:
+        counters = [Counter(name for gist in gists for name in gist.concepts) for gists in asks]
+        names = sorted(set().union(*counters))
+        counts = np.array([[counter[name] for counter in counters] for name in names])
+        sizes = np.array([len(gists) for gists in asks])
+        anywhere = counts.sum(axis=1, keepdims=True) / (sizes.sum() + 1)
+        here = (1 - STRAY_CONCEPTS) * (counts + anywhere) / (sizes + 1) + STRAY_CONCEPTS * anywhere
+        trust = np.array([[0.4 if _weight(name, roles) < 1 else 1] for name in names])
+        absent = trust * np.log((1 - here) / (1 - anywhere))
+        self._with_none: Vector = absent.sum(axis=0)
+        self._present = dict(zip(names, trust * np.log(here / anywhere) - absent, strict=True))
+
+    def scores(self, gist: Gist) -> Vector:
+        """For each topic, the log of how much likelier it makes these concepts."""
+        return self._with_none + sum(self._present.get(name, 0) for name in sorted(gist.concepts))
+
+
+def _weight(concept: str, roles: Roles) -> float:
+    if concept in roles.terms:
+        return TERM
+    return FRAMING if concept in roles.framing else SETTING if concept in roles.setting else 1.0
 
 
 def no_postings() -> Postings:

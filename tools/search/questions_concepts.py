@@ -8,6 +8,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from tools.search.vocabulary import Vocabulary
 
 LONGEST_TEXT = 2000
@@ -26,10 +28,20 @@ class Gist:
     """The roots of the words that the lexicon does not know."""
 
 
+@dataclass(frozen=True, slots=True)
+class Roles:
+    """The lexicon says what each one means."""
+
+    framing: frozenset[str]
+    asking: frozenset[str]
+    terms: frozenset[str]
+    setting: frozenset[str]
+    foreign: frozenset[str]
+
+
 class Concepts:
     def __init__(self, lists: dict[str, Any]) -> None:
-        self.framing = frozenset(lists["roles"]["framing"].split())
-        self.foreign = frozenset(lists["roles"]["foreign"].split())
+        self.roles = Roles(**{role: frozenset(v.split()) for role, v in lists["roles"].items()})
         self.unrelated = [line for text in lists["unrelated"].values() for line in lines(text)]
         english, indonesian = (
             Counter(word for phrases in lists[language].values() for word in _split(phrases))
@@ -79,7 +91,7 @@ class Concepts:
             return self._root(word.removesuffix("nya"))
         if len(word) >= SHORTEST_MENDED and not self._vocabulary.knows(word):
             mended = self._vocabulary.mend(word)
-            if len(mended) == 1:
+            if len(mended) == 1 and OSA.distance(word, mended[0]) == 1:
                 return self._root(mended[0])
         return self._vocabulary.root(word)
 

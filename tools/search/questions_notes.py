@@ -67,7 +67,7 @@ class Texts:
 
 
 def _features(gist: Gist) -> dict[str, float]:
-    framing = load_concepts().framing
+    framing = load_concepts().roles.framing
     weights = {name: FRAMING if name in framing else 1.0 for name in gist.concepts}
     weights |= {f"={word}": WORD for word in gist.words}
     weights |= {f"={word}": 1.0 for word in gist.others}
