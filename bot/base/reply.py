@@ -14,6 +14,9 @@ Block = dict[str, Any]
 Mode = Literal["post", "update", "private", "home"]
 
 
+_ABOUT_CLIENTS = ("clients", "migration", "register")
+
+
 class Attachment(BaseModel):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
@@ -54,3 +57,8 @@ class Remarked(Result):
     """One line, and nothing else."""
 
     remark: Remark
+
+    @property
+    def confidential(self) -> bool:  # type: ignore[override]
+        """Even a refusal can give a record away: "Did you mean PT Contoh?"."""
+        return any(area in _ABOUT_CLIENTS for area in self.remark.areas)

@@ -45,6 +45,8 @@ class Request(BaseModel):
     mid_thread: bool = False
     direct: bool = False
     shared_channel: bool = False
+    shortcut: bool = False
+    """Someone chose to audit this message, which was not written for us."""
 
     @staticmethod
     def typed(text: str, **fields: Any) -> "Request":

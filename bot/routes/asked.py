@@ -78,6 +78,8 @@ class Handled:
     company: Profile | None = None
     """What the thread holds from now on. None leaves it as it is."""
     overheard: Sequence[Request] | None = None
+    confidential: bool = False
+    """It may name clients, whatever its results are."""
     figures: dict[str, Any] = field(default_factory=dict)
     """Columns of the turn's row: rounds, tokens, cost, tool calls and trace."""
 

@@ -1,6 +1,7 @@
 """The model's route: find first, ask the model, and show what was found whatever happens."""
 
 import asyncio
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 from functools import partial
@@ -13,24 +14,27 @@ from bot.agent.loop import Stop, run_loop
 from bot.agent.prices import price_of
 from bot.agent.toolbox import Toolbox
 from bot.routes.asked import Asked, Handled
-from bot.routes.files import review_files
 from bot.turn.app import App
-from bot.turn.fallback import fall_back
+from bot.turn.fallback import NOT_IN_SOURCES, fall_back, files_or_words
 from bot.turn.first_look import Found, find, for_the_model
 from bot.turn.notices import notices
 from bot.turn.wallet import DailyWallet
 from bot.views.for_model import in_words
 from db import proposals
 from db.turns import Turn
-from tools.base.text import shorten
-from tools.menu.answer import Answer
+from tools.kbli.company import Profile
+from tools.menu.answer import Answer, AnswerArguments, answer
+from tools.menu.compare_codes import Comparison
 from tools.menu.registry import TOOLS
 from tools.menu.review_files import REVIEW_FILES, FileRequest
-from tools.menu.search_codes import Candidates
+from tools.menu.rules import Rules
+from tools.menu.search_codes import Searched
 from tools.menu.tool import Result, assumed_by
+from tools.reference.rulebook import Note
 
 # Several threads would fight over the interpreter lock, and take twice as long in a crowd.
 _SEARCHER = ThreadPoolExecutor(1, "search")
+_ABOUT_CLIENTS = ("find_clients", "propose_change")
 
 
 async def converse(turn: Asked, app: App, row: Turn) -> Handled:
@@ -48,39 +52,72 @@ async def converse(turn: Asked, app: App, row: Turn) -> Handled:
         payload = await loop.run_in_executor(_SEARCHER, for_the_model, found, files, turn)
         stop, figures = await _ask_model(turn, app, row, found, payload, toolbox)
     results = await _results(stop, toolbox, found, turn)
-    # A message that only supposes a company, as a question does, leaves the thread's alone.
-    assumed = assumed_by(results) if turn.profile == found.company else None
+    if not results:
+        searched = [a for _, r in toolbox.results if isinstance(r, Searched) for a in r.activities]
+        results = await fall_back(turn, found, searched)
+    saw_clients = any(run.tool in _ABOUT_CLIENTS for run in toolbox.runs)
     return Handled(
         results,
-        toolbox.kind or "lookup",
+        toolbox.kind or _kind(results),
         "model" if app.model else "search",
         stop.ending,
         notices(turn, found, results, None if toolbox.finished else stop, overheard is None),
-        company=assumed or found.company,
+        company=_company(results, found, turn),
         overheard=overheard,
+        confidential=saw_clients,
         figures=figures,
     )
 
 
 async def _results(stop: Stop, toolbox: Toolbox, found: Found, turn: Asked) -> list[Result]:
     results: list[Result] = []
+    if stop.ending == "plain_text" and stop.text and not ungrounded(stop.text, toolbox.turn):
+        results.append(await answer(AnswerArguments(summary=stop.text), toolbox.turn))
     final = [result for tool, result in toolbox.results if tool.ends_turn]
     for result in [*final, *(result for tool, result in toolbox.results if tool.shown)]:
-        results += await review_files(result, turn) if isinstance(result, FileRequest) else [result]
-    if stop.ending == "plain_text" and stop.text and not ungrounded(stop.text, turn):
-        results.insert(0, Answer(shorten(stop.text, 900)))
-    if all(isinstance(result, Answer) and not result.picks for result in results):
-        searched = [result for _, result in toolbox.results if isinstance(result, Candidates)]
-        results += await fall_back(turn, found, searched, results)
+        results += (
+            await files_or_words(result, turn, found)
+            if isinstance(result, FileRequest)
+            else [result]
+        )
+    return _with_one_verdict(results)
+
+
+def _with_one_verdict(results: list[Result]) -> list[Result]:
+    """An answer and the comparison behind it share a table, at the top."""
+    match results:
+        case [Answer() as said, Comparison() as compared] if said.assumed() in (
+            None,
+            compared.assumed(),
+        ):
+            if set(said.entries()) <= set(compared.entries()):
+                return [replace(said, verdicts=compared.checked), replace(compared, checked=None)]
     return results
+
+
+def _kind(results: Sequence[Result]) -> str:
+    """`stats` lists the unanswered questions, so that the firm knows which notes to write."""
+    first = results[0]
+    if not isinstance(first, Answer | Rules) or first.entries() or first.asks_back():
+        return "unanswered" if first is NOT_IN_SOURCES else "lookup"
+    sourced = any(isinstance(r, Note) or r.confidence != "not sourced" for r in first.rules)
+    return "rules" if sourced else "unanswered"
+
+
+def _company(results: Sequence[Result], found: Found, turn: Asked) -> Profile:
+    """A message that only supposes a company, as a question does, leaves the thread's alone."""
+    if turn.profile != found.company:
+        return found.company
+    explained = [r for r in results if not isinstance(r, Answer) or r.assumption]
+    return assumed_by(explained) or found.company
 
 
 async def _ask_model(
     turn: Asked, app: App, row: Turn, found: Found, payload: dict[str, Any], toolbox: Toolbox
 ) -> tuple[Stop, dict[str, Any]]:
     settings = app.settings
-    simple = len(found.candidates.groups) == 1 and not (
-        found.codes or turn.past or "files" in payload
+    simple = len(found.activities) == 1 and not (
+        found.rules or found.codes or turn.past or "files" in payload
     )
     model = app.lookup_model if simple and app.lookup_model else app.model
     assert model is not None

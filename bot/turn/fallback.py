@@ -1,75 +1,122 @@
-"""The honest answer when the model chose no code: what our own tools make of the message."""
+"""The honest answer when the model is absent or fails: what our own tools make of the message."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from bot.routes.asked import Asked
-from bot.routes.files import review_files
-from bot.turn.first_look import Found
+from bot.base.reply import Remarked
+from bot.routes.asked import Asked, Handled
+from bot.routes.files import review_files, review_or_answer
+from bot.turn.first_look import Found, on_screen
+from tools.base.remarks import Problem, Remark
 from tools.kbli.company import Company, GivenCode, Profile
-from tools.menu.answer import Answer
 from tools.menu.audit_codes import audit_company
 from tools.menu.compare_codes import compare
 from tools.menu.get_code import detail
 from tools.menu.review_files import FileRequest
-from tools.menu.search_codes import Candidates, with_cautions
-from tools.menu.tool import Result
-from tools.reading.codes import find_codes, stated_edition
+from tools.menu.rules import Rules
+from tools.menu.search_codes import candidates, with_cautions
+from tools.menu.tool import Result, assumed_by
+from tools.reading.codes import find_codes, stated_edition, typed_codes
 from tools.reading.lists import by_company
 from tools.reading.profile_words import read_profile
+from tools.search.engine import Activity
 
-_COMPARES = re.compile(
-    r"(?i)\b(compar\w*|differ\w*|vs|versus|which|or|\w*banding\w*|\w*beda\w*|mana|atau)\b"
-)
+NOT_IN_SOURCES = Remarked(Remark("turn.not_in_sources"))
+
 _ASKS_TO_COMPARE = re.compile(r"(?i)\b(compar\w*|differ\w*|\w*banding\w*|\w*beda\w*)\b")
+_OFFERS_A_CHOICE = re.compile(r"(?i)\b(vs|versus|which|or|mana|atau)\b")
 _AUDITS = re.compile(
-    r"(?i)\b(audit|check|convert|right|correct|fit|pma|periksa|cek|konversi|tepat|benar|cocok)\b"
+    r"(?i)\b(audit|check|convert|right|correct|fit|periksa|cek|konversi|tepat|benar|cocok)\b"
 )
 _COUNTS = {"two": 2, "dua": 2, "three": 3, "tiga": 3, "four": 4, "empat": 4}
 _MOST_GROUPS = 8
 
 
-async def fall_back(
-    turn: Asked, found: Found, searched: Sequence[Candidates], answers: Sequence[Result]
-) -> list[Result]:
-    codes = list(dict.fromkeys(found.codes))
-    knowledge = turn.knowledge
-    if any(request.has_files for request in (turn.request, *(await turn.overhear() or ()))):
-        return await review_files(
-            FileRequest(None, stated_edition(turn.message), turn.profile), turn
-        )
-    if not codes and not answers and _ASKS_TO_COMPARE.search(found.words):
-        count = next((n for word, n in _COUNTS.items() if word in found.words.lower().split()), 2)
-        codes = [GivenCode(c, edition=e) for c, e in turn.state.on_screen[:count]]
-    if not (codes or answers) and found.company != turn.state.company.profile:
-        # The message only corrects the company, so the list above is checked again.
-        shown = next((p.memory.saveable for p in reversed(turn.past) if p.memory.saveable), None)
-        if shown and not knowledge.search.describes_business(turn.message):
-            held = (GivenCode(each.code, "", each.edition, each.role) for each in shown.add)
-            profile = turn.profile.over(Profile(business=shown.business))
-            return [await audit_company(Company(tuple(held), profile), turn)]
-    if named := by_company(found.subject):
-        return [
-            await audit_company(Company(tuple(find_codes(text)), read_profile(text), name), turn)
-            for name, text in named
-        ]
-    known = all(knowledge.catalogue.find(given.code) for given in codes)
-    if 2 <= len(codes) <= 4 and known and _COMPARES.search(found.words):
-        return [compare(codes, turn.profile, knowledge)]
-    if len(codes) == 1 and known and not _AUDITS.search(found.words):
-        return [detail(codes[0].code, codes[0].edition, knowledge)]
-    if codes:
-        # Titles written beside the codes say nothing of what the business does.
-        words = found.words
-        for given in codes:
-            words = words.replace(given.title, "")
-        business = " ".join(words.split()) if knowledge.search.find(words, 1) else None
-        company = Company(tuple(found.codes), turn.profile.over(Profile(business=business)))
-        return [await audit_company(company, turn)]
+async def fall_back(turn: Asked, found: Found, searched: Sequence[Activity]) -> list[Result]:
+    if not any(request.has_files for request in (turn.request, *(await turn.overhear() or ()))):
+        return await _from_the_words(turn, found, searched) or [NOT_IN_SOURCES]
+    return await files_or_words(_any_files(turn), turn, found)
 
-    groups = {g.activity: g for each in (found.candidates, *searched) for g in each.groups}
-    if answers and not groups:
+
+async def files_or_words(wanted: FileRequest, turn: Asked, found: Found) -> list[Result]:
+    asks = found.codes or found.rules or turn.description
+    answer = partial(_from_the_words, turn, found, ()) if asks else None
+    return await review_or_answer(wanted, turn, answer)
+
+
+async def audit_message(turn: Asked) -> Handled:
+    """For the shortcut, whose message is somebody's words to somebody else."""
+    turn = replace(turn, profile=read_profile(turn.message))
+    if turn.request.has_files:
+        return Handled(await review_files(_any_files(turn), turn), "file")
+    results = await _each_company(turn.message, turn)
+    if not results and (codes := _codes_in(turn.message)):
+        results = [await audit_company(Company(codes, turn.profile), turn)]
+    if not results:
+        raise Problem("turn.no_codes_there")
+    return Handled(results, "audit", company=assumed_by(results))
+
+
+def _any_files(turn: Asked) -> FileRequest:
+    return FileRequest(None, stated_edition(turn.message), turn.profile)
+
+
+async def _from_the_words(turn: Asked, found: Found, searched: Sequence[Activity]) -> list[Result]:
+    aside = bool(turn.description or found.codes)
+    rules: list[Result] = [Rules(found.rules, aside)] if found.rules else []
+    if found.codes:
+        return await _each_company(found.subject, turn) or [await _on_codes(turn, found), *rules]
+    if turn.description:
+        activities = {each.text: each for each in (*found.activities, *searched)}
+        offer = candidates(list(activities.values())[:_MOST_GROUPS], turn.knowledge)
+        return [with_cautions(offer, turn), *rules]
+    return rules or await _on_the_screen(turn, found)
+
+
+async def _each_company(text: str, turn: Asked) -> list[Result]:
+    return [
+        await audit_company(Company(_codes_in(part), read_profile(part), name), turn)
+        for name, part in by_company(text)
+    ]
+
+
+def _codes_in(text: str) -> tuple[GivenCode, ...]:
+    with_edition = typed_codes(text)
+    return tuple(with_edition.get(given.code, given) for given in find_codes(text))
+
+
+async def _on_codes(turn: Asked, found: Found) -> Result:
+    knowledge, codes, words = turn.knowledge, list(dict.fromkeys(found.codes)), found.words
+    known = all(knowledge.catalogue.find(given.code) for given in codes)
+    chooses = _ASKS_TO_COMPARE.search(words) or _OFFERS_A_CHOICE.search(words)
+    if 2 <= len(codes) <= 4 and known and chooses:
+        return compare(codes, turn.profile, knowledge)
+    # Titles written beside the codes say nothing of what the business does.
+    for given in codes:
+        words = words.replace(given.title, "")
+    business = " ".join(words.split()) if knowledge.search.describes_business(words) else None
+    just_asks = not (business or _AUDITS.search(words))
+    if len(codes) == 1 and known and just_asks:
+        return detail(codes[0].code, codes[0].edition, knowledge, turn.profile)
+    profile = turn.profile.over(Profile(business=business))
+    return await audit_company(Company(tuple(found.codes), profile), turn)
+
+
+async def _on_the_screen(turn: Asked, found: Found) -> list[Result]:
+    """For "compare the first two", and for a correction such as "sorry, it is in Lombok"."""
+    shown = [GivenCode(entry.code, edition=entry.edition) for entry in on_screen(found, turn)]
+    if len(shown) > 1 and _ASKS_TO_COMPARE.search(found.words):
+        count = next((n for word, n in _COUNTS.items() if word in found.words.lower().split()), 2)
+        return [compare(shown[:count], turn.profile, turn.knowledge)]
+    if turn.profile == turn.state.company.profile:
         return []
-    asked = any(isinstance(answer, Answer) and answer.question for answer in answers)
-    question = None if asked else found.candidates.question
-    return [with_cautions(Candidates(list(groups.values())[:_MOST_GROUPS], question), turn)]
+    last = next((past.memory for past in reversed(turn.past) if past.memory.returned), None)
+    held = last and last.saveable
+    if held:
+        shown = [GivenCode(each.code, "", each.edition, each.role) for each in held.add]
+    if codes := shown if held else shown[:1]:
+        profile = turn.profile.over(Profile(business=held.business if held else None))
+        return [await audit_company(Company(tuple(codes), profile), turn)]
+    return [Remarked(Remark("turn.company_noted"))] if turn.profile == found.company else []

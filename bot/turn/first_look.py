@@ -9,21 +9,29 @@ from bot.base.request import Request
 from bot.routes.asked import Asked
 from bot.views.company import company_facts
 from bot.views.for_model import in_words
+from bot.views.verdict_words import capital_for_model
 from tools.base.language import Language
+from tools.kbli.catalogue import Entry
 from tools.kbli.company import GivenCode, Profile
 from tools.menu.get_code import detail
-from tools.menu.search_codes import Candidates, search_message
+from tools.menu.search_codes import CANDIDATES
+from tools.menu.shortlist import rule_for_model, shortlist
 from tools.menu.tool import label
 from tools.reading.codes import find_codes, typed_codes
 from tools.reading.markup import without_markup
 from tools.reading.profile_words import read_premise, read_profile
+from tools.reference.rulebook import Note, Rule
+from tools.rules.verdict import verdict
+from tools.search.engine import Activity
 
-CANDIDATE_CHARACTERS = 4_500
+CANDIDATE_CHARACTERS = 4_700
 _DETAILED_CODES = 4
 _DETAIL_CHARACTERS = 1_200
 _OVERHEARD_CHARACTERS = 3_000
 # A message of at most this many words leans on what was said before it.
 _FOLLOW_UP_WORDS = 12
+# The model gets a few of both kinds whatever the message seems to be, in case it is not.
+_RULES, _RULES_BESIDE_CODES, _CODES_BESIDE_RULES = 6, 3, 3
 
 
 @dataclass(frozen=True)
@@ -34,17 +42,20 @@ class Found:
     codes: Sequence[GivenCode]
     words: str
     """The subject without its codes."""
-    candidates: Candidates
+    activities: Sequence[Activity]
+    rules: Sequence[Rule | Note]
+    """Those that are likely to answer it."""
     company: Profile
     """The thread's, with what the message states and without what it only supposes."""
 
 
 def find(turn: Asked, others: Sequence[Request]) -> tuple[Asked, Found]:
     """Also returns the turn with all that the message and the thread say of the company."""
+    search, rulebook = turn.knowledge.search, turn.knowledge.rulebook
     overheard = without_markup("\n".join(each.text for each in others)[-_OVERHEARD_CHARACTERS:])
-    subject = turn.message
-    if len(subject.split()) <= _FOLLOW_UP_WORDS:
-        question = turn.past[-1].memory.words if turn.state.asked_back else ""
+    rules, subject = rulebook.find(turn.message), turn.message
+    if _is_short(subject):
+        question = turn.past[-1].memory.words if turn.state.asked_back and not rules else ""
         subject = "\n".join(filter(None, [question, overheard, subject]))
     typed = typed_codes(overheard) | dict(turn.typed)
     codes = [typed.get(given.code, given) for given in find_codes(subject)]
@@ -52,22 +63,63 @@ def find(turn: Asked, others: Sequence[Request]) -> tuple[Asked, Found]:
     for code in {given.code for given in codes}:
         words = words.replace(code, "")
     company = read_profile(turn.message).over(read_profile(overheard)).over(turn.profile)
-    turn = replace(turn, typed=typed, profile=read_premise(turn.message).over(company))
-    candidates = search_message(words, turn.knowledge)
-    return turn, Found(subject, overheard, codes, words, candidates, company)
+    turn = replace(
+        turn,
+        typed=typed,
+        profile=read_premise(turn.message).over(company),
+        description=subject if search.describes_business(words) else "",
+    )
+    activities = search.activities(words, CANDIDATES)
+    return turn, Found(subject, overheard, codes, words, activities, rules, company)
 
 
 def for_the_model(found: Found, files: Sequence[Request], turn: Asked) -> dict[str, Any]:
-    turn.given.add(found.candidates.entries())
+    knowledge, activities = turn.knowledge, found.activities
+    if (found.rules or found.codes) and not turn.description:
+        activities = [Activity(a.text, a.hits[:_CODES_BESIDE_RULES]) for a in activities[:1]]
+    candidates = fit(in_words(shortlist(activities, turn), knowledge), CANDIDATE_CHARACTERS)
     names = [file.name for request in files for file in request.files]
-    payload = fit(found.candidates.tapered().for_model(), CANDIDATE_CHARACTERS) | {
+    payload = candidates | {
         "codes_in_request": _looked_up(found, turn),
+        "on_screen": in_words([_with_verdict(e, turn) for e in on_screen(found, turn)], knowledge),
+        "rules": [rule_for_model(rule, turn) for rule in _rules(found, turn)],
         "company": company_facts(turn.profile, Language.EN),
+        "capital": turn.profile.foreign_owned is not False and capital_for_model(knowledge),
         "reply_in": turn.language("English", "Indonesian"),
         "earlier_in_thread": found.overheard,
         "files": names + ["pasted cells" for request in files if request.pasted],
     }
     return {key: value for key, value in payload.items() if value}
+
+
+def on_screen(found: Found, turn: Asked) -> list[Entry]:
+    """The codes that "it" can mean, in a message that brings none of its own."""
+    if found.codes or (turn.description and not _is_short(turn.message)):
+        return []
+    shown = (turn.knowledge.catalogue.get(*code) for code in turn.state.on_screen[:_DETAILED_CODES])
+    return [entry for entry in shown if entry and entry.is_leaf]
+
+
+def _is_short(message: str) -> bool:
+    return len(message.split()) <= _FOLLOW_UP_WORDS
+
+
+def _rules(found: Found, turn: Asked) -> list[Rule | Note]:
+    find_rules = turn.knowledge.rulebook.find
+    if turn.description:
+        asks = found.rules or "?" in turn.message
+        return find_rules(found.subject, _RULES_BESIDE_CODES, lenient=True) if asks else []
+    rules = find_rules(found.subject, _RULES, lenient=True)
+    if turn.past and _is_short(turn.message):
+        # "How long does that take?" needs the question before it.
+        both = f"{turn.past[-1].memory.asked} {turn.message}"
+        rules = [*rules[: _RULES // 2], *find_rules(both, _RULES, lenient=True), *rules]
+    return list({rule.key: rule for rule in rules}.values())[:_RULES]
+
+
+def _with_verdict(entry: Entry, turn: Asked) -> dict[str, Any]:
+    turn.given.add([entry])
+    return {"code": label(entry), "verdict": verdict(entry, turn.profile, turn.knowledge)}
 
 
 def _looked_up(found: Found, turn: Asked) -> list[Any]:
@@ -84,5 +136,7 @@ def _looked_up(found: Found, turn: Asked) -> list[Any]:
             edition = given.edition if given.edition == entry.edition else None
             result = detail(given.code, edition, knowledge)
             turn.given.add(result.entries())
-            looked_up.append(fit(in_words(result.for_model(), knowledge), _DETAIL_CHARACTERS))
+            described = fit(in_words(result.for_model(), knowledge), _DETAIL_CHARACTERS)
+            judged = _with_verdict(entry, turn)["verdict"] if entry.is_leaf else None
+            looked_up.append(described | {"verdict": in_words(judged, knowledge)})
     return looked_up

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 
 from pydantic import ValidationError
 
@@ -14,12 +14,16 @@ from bot.routes.asked import Asked, Past
 from bot.turn.app import App
 from db import threads
 from db.turns import Turn
+from tools.base.language import Language
+from tools.kbli.company import GivenCode
 from tools.menu.turn_input import Given
 from tools.reading.codes import find_codes, typed_codes
 from tools.reading.markup import without_markup
 from tools.search.engine import Search
 
 _TURNS_REMEMBERED = 20
+_READ_AT_ONCE = 1_000
+"""A longer message is read in a thread, so that other turns do not wait."""
 # People do not thread their direct messages, so recent ones count as one conversation.
 _DIRECT_CONVERSATION = timedelta(minutes=30)
 
@@ -27,7 +31,9 @@ _DIRECT_CONVERSATION = timedelta(minutes=30)
 async def load(app: App, turn: Turn, surface: Surface) -> Asked:
     request = Request.model_validate(turn.request)
     knowledge = await app.library.current()
-    message = without_markup(request.text[: MAX_MESSAGE + 1]).strip()
+    read = partial(_read, request.text[: MAX_MESSAGE + 1], knowledge.search)
+    is_long = len(request.text) > _READ_AT_ONCE
+    message, language, typed = await asyncio.to_thread(read) if is_long else read()
     past, same_thread = await _past(app, turn, request)
     state = past[-1].memory.state if past else ThreadState()
     if not same_thread and not _answers_our_question(state, message, knowledge.search):
@@ -49,11 +55,11 @@ async def load(app: App, turn: Turn, surface: Surface) -> Asked:
         user_id=turn.user_id,
         channel=turn.channel,
         thread=turn.thread,
-        language=knowledge.search.language(message) or state.language or app.settings.kbli_language,
+        language=language or state.language or app.settings.kbli_language,
         proposal_lifetime=timedelta(hours=app.settings.kbli_proposal_hours),
         message=message,
         profile=state.company.profile,
-        typed={given.code: given for p in past for given in p.memory.typed} | typed_codes(message),
+        typed={given.code: given for p in past for given in p.memory.typed} | typed,
         given=Given({code for earlier in past for code in earlier.memory.returned}),
         request=request,
         state=state,
@@ -65,8 +71,15 @@ async def load(app: App, turn: Turn, surface: Surface) -> Asked:
     )
 
 
+def _read(text: str, search: Search) -> tuple[str, Language | None, dict[str, GivenCode]]:
+    message = without_markup(text).strip()
+    return message, search.language(message), typed_codes(message)
+
+
 async def _past(app: App, turn: Turn, request: Request) -> tuple[list[Past], bool]:
     """The earlier turns, and whether the last of them is of this very thread."""
+    if request.ts == turn.thread and not request.direct:
+        return [], True
     wanted = [turn.thread]
     if request.direct and request.ts == turn.thread:
         wanted = await threads.latest(app.db, turn.channel, _DIRECT_CONVERSATION, limit=4)

@@ -9,6 +9,7 @@ from bot.turn.first_look import Found
 from tools.base.remarks import Remark
 from tools.menu.answer import Answer
 from tools.menu.audit_codes import Audited
+from tools.menu.compose_codes import Composition
 from tools.menu.tool import Result
 
 _ASKS_TO_WRITE = re.compile(
@@ -28,7 +29,9 @@ def notices(
 ) -> list[Remark]:
     """`stop` is given when the model reached no final reply."""
     catalogue, remarks = turn.knowledge.catalogue, []
-    said = " ".join(result.summary for result in results if isinstance(result, Answer))
+    said = " ".join(
+        result.summary for result in results if isinstance(result, Answer | Composition)
+    )
     about_writing = _ASKS_TO_WRITE.search(turn.message) or _SPEAKS_OF_A_WRITE.search(said)
     if about_writing and not any(result.proposal_id() for result in results):
         remarks.append(Remark("turn.nothing_written"))
@@ -37,6 +40,8 @@ def notices(
         remarks += [Remark("general.not_a_code", code=code) for code in unknown[:5]]
     if thread_unread:
         remarks.append(Remark("turn.thread_unread"))
-    if stop:
-        remarks.append(Remark("turn.own_tools", why=Remark(f"turn.{stop.ending}", cause=stop.text)))
+    if stop and not isinstance(results[0], Answer):
+        kind = "turn.own_tools" if any(result.entries() for result in results) else "turn.why_not"
+        if kind == "turn.own_tools" or stop.ending != "no_model":
+            remarks.append(Remark(kind, why=Remark(f"turn.{stop.ending}", cause=stop.text)))
     return remarks

@@ -50,7 +50,9 @@ def remember(handled: Handled, turn: Asked) -> Memory:
 def is_confidential(handled: Handled, turn: Asked) -> bool:
     """The model can repeat any client record that the thread has shown it."""
     may_repeat = handled.route == "model" and any(past.memory.confidential for past in turn.past)
-    return may_repeat or any(result.confidential for result in handled.results)
+    return (
+        may_repeat or handled.confidential or any(result.confidential for result in handled.results)
+    )
 
 
 def only_list(handled: Handled) -> Audit | None:

@@ -11,12 +11,17 @@ from bot.routes.asked import Asked, Handled, refused
 from bot.routes.commands import table as commands
 from bot.turn.app import App
 from bot.turn.conversation import converse
+from bot.turn.fallback import audit_message
 from bot.turn.loading import load
 from bot.turn.remembering import is_confidential, only_list, remember
+from bot.views.drawn import Drawn
 from bot.views.render import draw, messages
 from db.turns import Turn
 from tools.base.language import UserError
 from tools.base.remarks import Problem, Remark
+
+_DRAWN_AT_ONCE = 40
+"""More codes than this are drawn in a thread, so that other turns do not wait."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,8 @@ async def _handle(turn: Asked, app: App, row: Turn) -> Handled | Reply:
         raise Problem("turn.nul")
     if len(request.text) > MAX_MESSAGE:
         raise Problem("turn.too_long", limit=MAX_MESSAGE)
+    if request.shortcut:
+        return await audit_message(turn)
     if request.text or request.has_files:
         return await commands.run(turn) or await converse(turn, app, row)
     if await turn.overhear():
@@ -60,7 +67,9 @@ async def _conclude(handled: Handled, turn: Asked) -> Outcome:
     results = handled.results
     names = {who: await turn.surface.name_of(who) for result in results for who in result.people()}
     page = replace(turn.page, names=names, has_one_list=only_list(handled) is not None)
-    drawn = [draw(result, page) for result in results]
+    is_long = sum(len(result.entries()) for result in results) > _DRAWN_AT_ONCE
+    drawing = (draw(result, page) for result in results)
+    drawn: list[Drawn] = await asyncio.to_thread(list, drawing) if is_long else list(drawing)
     attachments = [attachment for each in drawn for attachment in each.attachments]
     for each in drawn:
         if each.document:

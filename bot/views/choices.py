@@ -2,19 +2,20 @@
 
 from bot.base.reply import Block
 from bot.views.blocks import actions, bold, context, escape, section
-from bot.views.codes import detail_view
+from bot.views.codes import meaning_blocks
 from bot.views.drawn import view
-from bot.views.findings import coverage
 from bot.views.page import Page
+from bot.views.rules import rule_blocks
+from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
 from tools.base.text import shorten
-from tools.menu.answer import Answer, Pick
+from tools.menu.answer import Answer, Confidence, Pick
 from tools.menu.compose_codes import Composition
-from tools.menu.search_codes import Candidate, Candidates, Group
+from tools.menu.search_codes import LEADERS, Candidate, Candidates, Group
 
 
 @view.register
-def candidates_view(found: Candidates, page: Page) -> list[Block]:
+def _candidates(found: Candidates, page: Page) -> list[Block]:
     say = page.say
     if not found.groups:
         return section(
@@ -25,108 +26,119 @@ def candidates_view(found: Candidates, page: Page) -> list[Block]:
             )
         )
     if len(found.groups) == 1:
-        heading = say("Closest codes", "Kode terdekat")
-        blocks = _group(found.groups[0], bold(heading), page, in_full=3, in_all=5)
+        offers = _group(found.groups[0], say("Closest codes", "Kode terdekat"), LEADERS, page)
     else:
-        blocks = [
-            block
-            for group in found.groups
-            for block in _group(
-                group, bold(shorten(group.activity, 100)), page, in_full=1, in_all=3
-            )
-        ]
-    return [
-        *blocks,
-        *page.findings(found.findings),
-        *_question(word(found.question, say) if found.question else ""),
-    ]
+        offers = [b for g in found.groups for b in _group(g, shorten(g.activity, 100), 1, page)]
+    offers += _question(word(found.question, say) if found.question else "")
+    if found.verdicts is None:
+        return offers
+    verdict = verdict_blocks(found.verdicts, page)
+    return [*verdict.top, *offers, *verdict.fold]
 
 
 @view.register
-def answer_view(answer: Answer, page: Page) -> list[Block]:
-    say = page.say
-    blocks = section(escape(answer.summary))
+def _answer(answer: Answer, page: Page) -> list[Block]:
+    said = section(escape(answer.summary), _assumption(answer.assumption, page))
+    rules = rule_blocks(answer.rules, page) if answer.rules else []
+    closing = [
+        *_question(answer.question),
+        *_doubt(answer.confidence if answer.picks else None, page),
+    ]
+    offers = meaning_blocks(answer.detail, page) if answer.detail else []
     for chosen in answer.picks[1:] if answer.detail else answer.picks:
-        blocks += _offer(chosen, answer.query, page, chosen.reason)
-    if answer.detail:
-        blocks += detail_view(answer.detail, page)
-    blocks += [*_question(answer.question), *page.findings(answer.findings)]
-    if answer.needs_review or answer.confidence == "low":
-        blocks += section(
-            say(
-                "⚠️ Not certain: have a consultant review this before it goes into a deed.",
-                "⚠️ Belum pasti: minta konsultan meninjaunya sebelum masuk ke akta.",
-            )
-        )
+        offers += _offer(chosen, answer.description, page, chosen.reason)
     # With several codes the button would not say which; each one's details have their own.
     only = answer.picks[0].entry if len(answer.picks) == 1 else None
-    return blocks + actions(
+    buttons = actions(
         page.compare_button(answer.entries()),
-        page.right_button(only, answer.query) if only else None,
+        page.right_button(only, answer.description) if only else None,
     )
+    if answer.verdicts is None:
+        return [*said, *offers, *rules, *closing, *buttons]
+    verdict = verdict_blocks(answer.verdicts, page)
+    top = [*verdict.headline, *said, *verdict.table, *verdict.warnings]
+    return [*top, *offers, *rules, *closing, *buttons, *verdict.fold]
 
 
 @view.register
-def composition_view(composition: Composition, page: Page) -> list[Block]:
-    say, checked, entities = page.say, composition.audit, composition.entities
-    codes = ", ".join(page.code(line.entry) for line in checked.lines if line.entry)
-    if len(entities) > 1:
-        count = len(entities)
-        headline = say(f"{codes}, in *{count} companies*.", f"{codes}, dalam *{count} perusahaan*.")
-    else:
-        headline = codes and f"{codes}."
-    blocks = section(headline and f"{say('Proposed codes', 'Usulan kode')}: {headline}")
-    for part in composition.parts:
-        role = say("main", "utama") if part.role == "main" else say("supporting", "pendukung")
-        blocks += section(f"{bold(shorten(part.activity, 100))} ({role})", escape(part.reason))
-        for chosen in part.picks:
-            blocks += _offer(chosen, part.activity, page)
-        if not part.picks:
-            blocks += context(
-                say("No code chosen yet. Closest:", "Kode belum dipilih. Yang terdekat:"),
-                *(page.titled(candidate.entry) for candidate in part.candidates),
-            )
-    blocks += page.findings(f for f in checked.findings if f.severity != "note")
+def _composition(composition: Composition, page: Page) -> list[Block]:
+    say, entities = page.say, composition.entities
+    verdict = verdict_blocks(composition.audit, page)
+    blocks = [
+        *(verdict.headline if composition.audit.lines else []),
+        *section(escape(composition.summary), _assumption(composition.assumption, page)),
+        *verdict.table,
+        *verdict.warnings,
+    ]
     if len(entities) > 1:
         blocks += section(
-            bold(say("Suggested split", "Usulan pemisahan")),
+            bold(say(f"In {len(entities)} companies", f"Dalam {len(entities)} perusahaan")),
             *(
                 f"{say('Company', 'Perusahaan')} {number}: {', '.join(e.code for e in entries)}"
                 for number, entries in enumerate(entities, start=1)
             ),
         )
-    blocks += _question(composition.question)
-    blocks += page.findings(f for f in checked.findings if f.severity == "note")
-    blocks += context(escape(coverage(checked, say)))
-    return blocks + actions(page.save_button() if checked.lines else None)
+    for part in composition.parts:
+        role = say("main", "utama") if part.role == "main" else say("supporting", "pendukung")
+        lead = f"{bold(shorten(part.activity, 100))} ({role})"
+        for chosen in part.picks:
+            blocks += _offer(chosen, part.activity, page, part.reason, lead)
+        if not part.picks:
+            blocks += section(lead, escape(part.reason)) + context(
+                say("No code chosen yet. Closest:", "Kode belum dipilih. Yang terdekat:"),
+                *(page.titled(candidate.entry) for candidate in part.candidates),
+            )
+    blocks += _question(composition.question) + _doubt(composition.confidence, page)
+    return [*blocks, *actions(page.save_button()), *verdict.fold]
 
 
-def _group(group: Group, heading: str, page: Page, in_full: int, in_all: int) -> list[Block]:
-    blocks = section(heading)
-    for candidate in group.candidates[:in_full]:
-        blocks += _offer(candidate, group.activity, page)
-    rest = [page.titled(each.entry, 70) for each in group.candidates[in_full:in_all]]
+def _group(group: Group, heading: str, in_full: int, page: Page) -> list[Block]:
+    blocks = []
+    for rank, candidate in enumerate(group.candidates[:in_full]):
+        blocks += _offer(candidate, group.activity, page, lead="" if rank else bold(heading))
+    rest = [page.titled(each.entry, 70) for each in group.candidates[in_full:]]
     blocks += context(*([page.say("Also possible:", "Mungkin juga:"), *rest] if rest else []))
-    best, *_ = top = [candidate.entry for candidate in group.candidates[:3]]
+    best, *_ = top = [candidate.entry for candidate in group.candidates[:LEADERS]]
     right = page.right_button(best, group.activity)
     if right:
         right["text"]["text"] += f": {best.code}"
     return blocks + actions(page.compare_button(top), right)
 
 
-def _offer(offer: Pick | Candidate, query: str, page: Page, reason: str = "") -> list[Block]:
+def _offer(
+    offer: Pick | Candidate, query: str, page: Page, reason: str = "", lead: str = ""
+) -> list[Block]:
+    """The table above has its English name, so this gives the official title and the proof."""
     precedent = ""
     if offer.precedent:
         description = page.quoted(offer.precedent.description, 100)
         precedent = page.say(
             f"Rests on a team precedent: {description}", f"Berdasarkan preseden tim: {description}"
         )
-    details = page.details_button(offer.entry, query)
+    title = f"{page.code(offer.entry)} {escape(offer.entry.title)}"
     return [
-        *section(page.heading(offer.entry), escape(reason), accessory=details),
-        *context(page.quoted(offer.evidence), precedent),
+        *section(lead, title, escape(reason), accessory=page.details_button(offer.entry, query)),
+        *context(offer.evidence and f"“{escape(offer.evidence)}”", precedent),
     ]
 
 
-def _question(question: str | None) -> list[Block]:
+def _assumption(assumption: str, page: Page) -> str:
+    return assumption and f"_{page.say('Assuming', 'Dengan asumsi')}: {escape(assumption)}_"
+
+
+def _question(question: str) -> list[Block]:
     return section(f"❓ {bold(question)}") if question else []
+
+
+def _doubt(confidence: Confidence | None, page: Page) -> list[Block]:
+    lines = {
+        "medium": page.say(
+            "Fairly sure of the code: read the quoted text before filing.",
+            "Cukup yakin dengan kodenya: baca kutipannya sebelum mendaftar.",
+        ),
+        "low": page.say(
+            "⚠️ Not certain: have a consultant review this before it goes into a deed.",
+            "⚠️ Belum pasti: minta konsultan meninjaunya sebelum masuk ke akta.",
+        ),
+    }
+    return section(lines.get(confidence or "", ""))

@@ -17,6 +17,11 @@ class Remark:
         object.__setattr__(self, "kind", kind)
         object.__setattr__(self, "params", tuple(params.items()))
 
+    @property
+    def areas(self) -> set[str]:
+        inner = (value.areas for _, value in self.params if isinstance(value, Remark))
+        return {self.kind.partition(".")[0]}.union(*inner)
+
 
 class Problem(Exception):
     """Bad input, which the person or model that sent it can mend."""

@@ -1,16 +1,16 @@
 """A set of codes for a business with several activities, grouped, checked and split if need be."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import Field
 
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import Company, GivenCode, Profile, Role
-from tools.menu.answer import Pick, Prose, pick
+from tools.menu.answer import Confidence, Pick, Prose, pick
 from tools.menu.search_codes import Candidate, search
-from tools.menu.tool import Arguments, ProfileArguments, Result, Tool
+from tools.menu.tool import Arguments, CompanyArguments, Result, Tool
 from tools.menu.turn_input import CallError, TurnInput
 from tools.rules.audit import Audit, audit
 from tools.rules.combination import split_into_entities
@@ -21,15 +21,20 @@ class ActivityArguments(Arguments):
     codes: list[str] = Field(default=[], max_length=5)
     role: Role = "main"
     reason: Prose = ""
+    clause: str = ""
 
 
-class ComposeArguments(ProfileArguments):
+class ComposeArguments(CompanyArguments):
+    summary: Prose = ""
     activities: list[ActivityArguments] = Field(min_length=1, max_length=15)
+    confidence: Confidence | None = None
     question: Prose = ""
+    assumption: Prose = ""
 
     def prose(self) -> str:
         activities = (f"{each.activity}\n{each.reason}" for each in self.activities)
-        return "\n".join([super().prose(), self.question, *activities])
+        said = (self.summary, self.question, self.assumption)
+        return "\n".join([super().prose(), *said, *activities])
 
 
 @dataclass(frozen=True)
@@ -44,10 +49,13 @@ class Part:
 
 @dataclass(frozen=True)
 class Composition(Result):
+    summary: str
     parts: Sequence[Part]
     audit: Audit
     entities: Sequence[Sequence[Entry]]
+    confidence: Confidence | None
     question: str
+    assumption: str
 
     def entries(self) -> list[Entry]:
         return [each.entry for part in self.parts for each in part.picks or part.candidates]
@@ -55,14 +63,15 @@ class Composition(Result):
     def assumed(self) -> Profile:
         return self.audit.profile
 
-    def saveable(self) -> Audit:
-        return self.audit
+    def saveable(self) -> Audit | None:
+        return self.audit if self.audit.lines else None
 
     def asks_back(self) -> bool:
         return bool(self.question)
 
     def recap(self) -> dict[str, Any]:
-        return super().recap() | {"question": self.question}
+        serious = [finding for finding in self.audit.findings if finding.severity != "note"]
+        return super().recap() | {"findings": serious, "question": self.question}
 
 
 async def _run(arguments: ComposeArguments, turn: TurnInput) -> Composition:
@@ -74,19 +83,25 @@ async def _run(arguments: ComposeArguments, turn: TurnInput) -> Composition:
         entries = [turn.grounded(code, 2025) for code in dict.fromkeys(each.codes)]
         if higher := [entry.code for entry in entries if not entry.is_leaf]:
             raise CallError(f"{', '.join(higher)}: choose a five-digit code.")
-        picks = [pick(e, "", each.activity, knowledge) for e in entries if e not in roles]
-        roles |= {chosen.entry: each.role for chosen in picks}
+        new = [entry for entry in entries if entry not in roles]
+        picks = [pick(entry, "", each.clause, each.activity, knowledge) for entry in new]
+        roles |= dict.fromkeys(new, each.role)
         groups = [] if entries else search(each.activity, 2025, knowledge).groups
         candidates = groups[0].candidates[:3] if groups else []
         if picks or not entries:
             parts.append(Part(each.activity, each.role, each.reason, picks, candidates))
 
-    stated = arguments.over(turn.profile)
     codes = tuple(GivenCode(entry.code, edition=2025, role=role) for entry, role in roles.items())
-    company = Company(codes, stated.over(Profile(business=turn.message)))
-    checked = audit(company, knowledge, should_have=list(roles))
-    entities = split_into_entities(list(roles), knowledge.facts)
-    return Composition(parts, checked, entities, arguments.question)
+    profile = replace(arguments.over(turn.profile), business=turn.description or None)
+    return Composition(
+        arguments.summary,
+        parts,
+        audit(Company(codes, profile), knowledge, should_have=list(roles)),
+        split_into_entities(list(roles), knowledge.facts),
+        arguments.confidence,
+        arguments.question,
+        arguments.assumption,
+    )
 
 
 COMPOSE_CODES = Tool(

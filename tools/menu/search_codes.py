@@ -5,31 +5,30 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import starmap
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
 from tools.base.remarks import Problem, Remark
-from tools.base.text import shorten
 from tools.kbli.catalogue import Edition, Entry
 from tools.kbli.company import GivenCode, Profile
+from tools.menu.shortlist import rule_for_model, shortlist
 from tools.menu.tool import Arguments, Result, Tool
-from tools.menu.turn_input import TurnInput
+from tools.menu.turn_input import Given, TurnInput
 from tools.reference.knowledge import Knowledge
-from tools.rules.audit import cautions
-from tools.rules.findings import Finding
+from tools.rules.audit import Audit, offered
 from tools.search.engine import Activity, Hit, Precedent
 
 CANDIDATES = 15
 # A hit that scores this share of the best one is a real rival to it.
 _RIVAL = 0.85
-_LEADERS, _LEADER_TEXT, _FOLLOWER_TEXT = 4, 280, 100
+LEADERS, _SHOWN_ALONE = 3, 5
 
 
 class SearchArguments(Arguments):
     query: str = Field(min_length=1, max_length=8_000)
-    edition: Edition = 2025
+    edition: Literal[2020, 2025] = 2025
+    in_rulebook: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,14 +36,6 @@ class Candidate:
     entry: Entry
     evidence: str
     precedent: Precedent | None
-
-    def for_model(self) -> dict[str, Any]:
-        described = {"code": self.entry.code, "title": self.entry.title, "text": self.evidence}
-        if self.entry.edition == 2020:
-            described["edition"] = "2020"
-        if self.precedent:
-            described["team_chose_it_for"] = self.precedent.description
-        return described
 
 
 @dataclass(frozen=True)
@@ -55,65 +46,56 @@ class Group:
 
 @dataclass(frozen=True)
 class Candidates(Result):
+    """What search alone offers to people."""
+
     groups: Sequence[Group]
     question: Remark | None = None
-    findings: Sequence[Finding] = ()
-    profile: Profile | None = None
-
-    def assumed(self) -> Profile | None:
-        return self.profile
-
-    def asks_back(self) -> bool:
-        return bool(self.question)
+    verdicts: Audit | None = None
+    """On the leading candidates."""
 
     def entries(self) -> list[Entry]:
         return [candidate.entry for group in self.groups for candidate in group.candidates]
 
-    def for_model(self) -> dict[str, Any]:
-        lists = [[candidate.for_model() for candidate in g.candidates] for g in self.groups]
-        if len(lists) <= 1:
-            return {"candidates": lists[0] if lists else []}
-        return {
-            "activities": [
-                {"activity": shorten(group.activity, 80), "candidates": candidates}
-                for group, candidates in zip(self.groups, lists, strict=True)
-            ]
-        }
+    def assumed(self) -> Profile | None:
+        return self.verdicts.profile if self.verdicts else None
 
-    def tapered(self) -> "Candidates":
-        """Spends the text on the leaders, where the right code nearly always is."""
-
-        def clipped(rank: int, candidate: Candidate) -> Candidate:
-            longest = _LEADER_TEXT if rank < _LEADERS else _FOLLOWER_TEXT
-            return replace(candidate, evidence=shorten(candidate.evidence, longest))
-
-        return Candidates(
-            [Group(g.activity, [*starmap(clipped, enumerate(g.candidates))]) for g in self.groups]
-        )
+    def asks_back(self) -> bool:
+        return bool(self.question)
 
     def recap(self) -> dict[str, Any]:
-        top = [Group(group.activity, group.candidates[:5]) for group in self.groups]
-        return Result.recap(Candidates(top)) | {"question": self.question}
+        return super().recap() | {"question": self.question}
+
+
+@dataclass(frozen=True)
+class Searched(Result):
+    """What a search returns to the model."""
+
+    activities: Sequence[Activity]
+    described: dict[str, Any]
+    named: Sequence[Entry]
+
+    def entries(self) -> Sequence[Entry]:
+        return self.named
+
+    def for_model(self) -> dict[str, Any]:
+        return self.described
 
 
 def search(query: str, edition: Edition, knowledge: Knowledge) -> Candidates:
-    if edition == 2020 and not knowledge.catalogue.official:
-        raise Problem("general.no_2020")
-    hits = knowledge.search.find(query, CANDIDATES, edition)
-    return _candidates([Activity(query, hits)] if hits else [], knowledge)
+    return candidates(_hits(query, edition, knowledge), knowledge)
 
 
 def search_message(message: str, knowledge: Knowledge) -> Candidates:
     """Each activity in the message gets candidates of its own."""
-    return _candidates(knowledge.search.activities(message, CANDIDATES), knowledge)
+    return candidates(knowledge.search.activities(message, CANDIDATES), knowledge)
 
 
 def with_cautions(found: Candidates, turn: TurnInput) -> Candidates:
-    """For showing to people: what the rules say about each activity's best candidate."""
-    best = dict.fromkeys(group.candidates[0].entry for group in found.groups)
+    """With the verdict on those that are shown in full."""
+    in_full = LEADERS if len(found.groups) == 1 else 1
+    best = dict.fromkeys(each.entry for g in found.groups for each in g.candidates[:in_full])
     codes = [GivenCode(entry.code, edition=entry.edition) for entry in best]
-    findings = cautions(codes, turn.profile, turn.knowledge)
-    return replace(found, findings=findings, profile=turn.profile if best else None)
+    return replace(found, verdicts=offered(codes, turn.profile, turn.knowledge) if codes else None)
 
 
 def deciding_question(entries: Sequence[Entry], knowledge: Knowledge) -> Remark | None:
@@ -132,11 +114,12 @@ def deciding_question(entries: Sequence[Entry], knowledge: Knowledge) -> Remark 
     return None
 
 
-def _candidates(activities: Sequence[Activity], knowledge: Knowledge) -> Candidates:
+def candidates(activities: Sequence[Activity], knowledge: Knowledge) -> Candidates:
     def candidate(hit: Hit, query: str) -> Candidate:
         return Candidate(hit.entry, knowledge.search.evidence(hit.entry, query), hit.precedent)
 
-    groups = [Group(a.text, [candidate(hit, a.text) for hit in a.hits]) for a in activities]
+    shown = _SHOWN_ALONE if len(activities) == 1 else LEADERS
+    groups = [Group(a.text, [candidate(hit, a.text) for hit in a.hits[:shown]]) for a in activities]
     rivals = (
         [hit.entry for hit in a.hits[:3] if hit.score >= _RIVAL * a.hits[0].score]
         for a in activities
@@ -145,15 +128,35 @@ def _candidates(activities: Sequence[Activity], knowledge: Knowledge) -> Candida
     return Candidates(groups, next(filter(None, questions), None))
 
 
-async def _run(arguments: SearchArguments, turn: TurnInput) -> Candidates:
+def _hits(query: str, edition: Edition, knowledge: Knowledge) -> list[Activity]:
+    if edition != 2025 and not knowledge.catalogue.official:
+        raise Problem("general.no_2020")
+    hits = knowledge.search.find(query, CANDIDATES, 2025 if edition == 2025 else 2020)
+    return [Activity(query, hits)] if hits else []
+
+
+def _searched(arguments: SearchArguments, turn: TurnInput) -> Searched:
+    # What it adds to `given` counts once the toolbox has returned it.
+    unread = replace(turn, given=Given(quoted=turn.given.quoted))
+    if arguments.in_rulebook:
+        rules = turn.knowledge.rulebook.find(arguments.query, 5, lenient=True)
+        described = {"rules": [rule_for_model(rule, unread) for rule in rules]}
+        return Searched([], described, [])
     # The query can become a heading, where a number from the model's memory must not appear.
     words = re.sub(r"\d[\d. -]{2,}\d", " ", unicodedata.normalize("NFKC", arguments.query)).strip()
-    return await asyncio.to_thread(search, words, arguments.edition, turn.knowledge)
+    activities = _hits(words, arguments.edition, turn.knowledge)
+    described = shortlist(activities, unread)
+    named = [unread.grounded(code, edition) for code, edition in sorted(unread.given.codes)]
+    return Searched(activities, described, named)
+
+
+async def _run(arguments: SearchArguments, turn: TurnInput) -> Searched:
+    return await asyncio.to_thread(_searched, arguments, turn)
 
 
 SEARCH_CODES = Tool(
     "search_codes",
-    "Candidates for one activity. Say what is done, to what, and for whom.",
+    "Candidates for one activity. Say what is done, to what, and for whom. Or rules.",
     SearchArguments,
     _run,
     result_limit=6_000,

@@ -22,14 +22,13 @@ class Arguments(BaseModel):
         return ""
 
 
-class ProfileArguments(Arguments):
-    business: str | None = None
+class CompanyArguments(Arguments):
     foreign_owned: bool | None = None
     scale: Scale | None = None
     province: str | None = Field(default=None, description="Or towns")
 
     def prose(self) -> str:
-        return f"{self.business or ''}\n{self.province or ''}"
+        return self.province or ""
 
     def over(self, known: Profile) -> Profile:
         """The model's "Bali" must not replace the three regencies that a person named there."""
@@ -39,7 +38,17 @@ class ProfileArguments(Arguments):
             for place in places
         )
         locations = () if adds_nothing else places
-        return Profile(self.foreign_owned, self.scale, locations, self.business).over(known)
+        return Profile(self.foreign_owned, self.scale, locations).over(known)
+
+
+class ProfileArguments(CompanyArguments):
+    business: str | None = None
+
+    def prose(self) -> str:
+        return f"{super().prose()}\n{self.business or ''}"
+
+    def over(self, known: Profile) -> Profile:
+        return Profile(business=self.business).over(super().over(known))
 
 
 class Result:

@@ -32,6 +32,8 @@ class Given:
     """What the model has been shown in this thread. It is all that a turn changes as it runs."""
 
     codes: set[tuple[str, Edition]] = field(default_factory=set)
+    quoted: set[str] = field(default_factory=set)
+    """Codes that a rule's text names. They may be repeated, but not chosen."""
     texts: list[str] = field(default_factory=list)
     """Where the figures in its prose must come from."""
 
@@ -50,6 +52,8 @@ class TurnInput:
     language: Language
     proposal_lifetime: timedelta
     message: str = ""
+    description: str = ""
+    """The message, if it describes a business."""
     profile: Profile = field(default_factory=Profile)
     """The company to answer for: the thread's, under whatever this message says or supposes."""
     typed: Mapping[str, GivenCode] = field(default_factory=dict)

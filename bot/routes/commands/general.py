@@ -21,8 +21,8 @@ async def _help(turn: Asked) -> Result:
     return Rendered(help_view(turn.language))
 
 
-async def _welcome(turn: Asked) -> Result:
-    return Remarked(Remark("turn.welcome"))
+async def _welcome(turn: Asked) -> Result | None:
+    return None if turn.request.has_files else Remarked(Remark("turn.welcome"))
 
 
 async def _stats(turn: Asked, days: str | None) -> Result:

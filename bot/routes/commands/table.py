@@ -1,7 +1,9 @@
 """The routes that need no model. A message that says more than its command goes to the model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.base.request import Request
 from bot.routes.asked import Asked, Handled, refused
 from bot.routes.commands import (
     browse,
@@ -18,6 +20,7 @@ from bot.routes.commands import (
     rules,
 )
 from bot.routes.commands.grammar import Command
+from bot.routes.files import merely_illustrate
 from tools.base.remarks import Problem
 from tools.menu.tool import Result, assumed_by
 
@@ -40,7 +43,7 @@ _WITH_FILES = (*rules.WITH_FILES, *migration.WITH_FILES, *files.WITH_FILES)
 
 
 async def run(turn: Asked) -> Handled | None:
-    for command in _WITH_FILES if turn.request.has_files else _COMMANDS:
+    for command in _applicable(turn.request):
         if not (matches := command.match(turn.message)):
             continue
         language = turn.language if len(matches) > 1 else next(iter(matches))
@@ -52,6 +55,12 @@ async def run(turn: Asked) -> Handled | None:
         except Problem as problem:
             return refused(problem.remark, language)
     return None
+
+
+def _applicable(request: Request) -> Sequence[Command]:
+    if merely_illustrate(request):
+        return [*(each for each in _COMMANDS if each not in files.COMMANDS), *_WITH_FILES]
+    return _WITH_FILES if request.has_files else _COMMANDS
 
 
 async def _attempt(command: Command, groups: dict[str, str | None], turn: Asked) -> Handled | None:
