@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from rapidfuzz import fuzz, process
+
 from tools.base.remarks import Remark
 from tools.documents.cells import CellReader
 from tools.documents.dating import KBLI_2025_IN_OSS, RISK_BASED_OSS, month_in
@@ -22,13 +24,17 @@ from tools.reading.profile_words import read_foreign_owned, read_scale
 
 # By the letters of their labels, since a scan loses spaces.
 _FIELDS = {
-    "name": "nama(pelakuusaha|perusahaan|perseroan|badanusaha|pemilikusaha)$",
-    "address": "alamat(kantor|perusahaan|usaha|$)",
-    "province": "pro[vp]insi$",
-    "regency": "kabupaten(kota)?$",
-    "status": "statuspenanaman|jenispenanaman",
-    "company": "jenisperseroan",
-    "scale": "skalausaha",
+    label: field
+    for field, labels in {
+        "name": "namapelakuusaha namaperusahaan namaperseroan namabadanusaha namapemilikusaha",
+        "address": "alamat alamatkantor alamatkantorkorespondensi alamatperusahaan alamatusaha",
+        "province": "provinsi",
+        "regency": "kabupaten kabupatenkota",
+        "status": "statuspenanamanmodal statuspenanaman jenispenanamanmodal",
+        "company": "jenisperseroan",
+        "scale": "skalausaha",
+    }.items()
+    for label in labels.split()
 }
 _NIB = re.compile(r"(?im)^[\W\d]*nomor ?induk ?berusaha(?:\W*NIB)?\W*(\d{13}\b)?")
 _DATED = re.compile(r"(?im)^\W*(?:diterbitkan|dikeluarkan|ditetapkan|perubahan).{0,80}")
@@ -41,7 +47,7 @@ def read_papers(lines: list[Line], cells: CellReader, draft: Draft, typed: bool)
     papers: list[list[Line]] = []
     for _, group in groupby(lines, lambda line: line.sheet):
         page = list(group)
-        if not papers or any(field == "name" for field, _ in _fields(page)):
+        if not papers or {"name"} < {field for field, _ in _fields(page)}:
             papers.append([])
         papers[-1] += page
     for is_certificate, run in groupby(papers, _is_certificate):
@@ -52,19 +58,31 @@ def read_papers(lines: list[Line], cells: CellReader, draft: Draft, typed: bool)
 
 
 def _is_certificate(lines: list[Line]) -> bool:
-    fields = set(_fields(lines))
-    if any(is_pasal_3(x.text) for x in lines) or sum(field == "name" for field, _ in fields) > 1:
+    """Not a deed or a list of clients, which may have a table or an NIB number too."""
+    fields, text = set(_fields(lines)), "\n".join(line.text for line in lines)
+    names = {value for field, value in fields if field == "name"}
+    if any(is_pasal_3(line.text) for line in lines):
         return False
-    return "company" in dict(fields) or any(
-        line.cells == TABLE_HEADER or _NIB.match(line.text) for line in lines
-    )
+    if rows := _rows(lines):
+        is_official = _NIB.search(text) or (any(row.cells[3] for row in rows) and len(names) < 2)
+    else:
+        is_official = _NIB.search(text) and len(names) == 1
+    return bool(is_official or "company" in dict(fields) or "datakblitahun" in letters(text))
+
+
+def _rows(lines: list[Line]) -> list[Line]:
+    rows = (x for x in lines if len(x.cells) == len(TABLE_HEADER) and x.sheet.startswith("p. "))
+    return [row for row in rows if row.cells != TABLE_HEADER and row.cells[1]]
 
 
 def _fields(lines: list[Line]) -> Iterator[tuple[str, str]]:
     """Plain text has no positions, so there only its capitals show that a name wraps."""
     for line, after in zip(lines, [*(x.text for x in lines[1:]), ""], strict=True):
         label, value = [*re.split(r"[:\t]", line.text, maxsplit=1), ""][:2]
-        field = next((x for x, words in _FIELDS.items() if re.match(words, letters(label))), "")
+        known = process.extractOne(
+            letters(label), list(_FIELDS), scorer=fuzz.ratio, score_cutoff=87
+        )
+        field = known and _FIELDS[known[0]]
         if field == "name" and re.fullmatch(r"(?!KBLI|NIB|PM|LAMPIRAN)[A-Z &]+", after):
             value += f" {after}"
         if field and (value := value.strip(":\t ")):
@@ -72,9 +90,8 @@ def _fields(lines: list[Line]) -> Iterator[tuple[str, str]]:
 
 
 def _read_certificate(lines: list[Line], cells: CellReader, draft: Draft) -> None:
-    rows = [x for x in lines if len(x.cells) == len(TABLE_HEADER) and x.sheet.startswith("p. ")]
-    loose = sorted(set(lines).difference(rows), key=lambda line: line.number)
-    rows = [row for row in rows if row.cells != TABLE_HEADER and row.cells[1]]
+    rows = _rows(lines)
+    loose = [line for line in lines if len(line.cells) == 1 or not rows]
     fields, text = dict(reversed(list(_fields(loose)))), "\n".join(line.text for line in loose)
     name, is_profile = fields.get("name", ""), "company" in fields or "datakbli" in letters(text)
     if is_profile and name and not has_legal_form(name):
@@ -97,7 +114,7 @@ def _read_certificate(lines: list[Line], cells: CellReader, draft: Draft) -> Non
         # Beside a table, only a code with its title can be a row that the table has lost.
         titled = [x for x in numbers_in.codes if x.title in cells.titles.get(x.code, [])]
         found += [(line, given, None) for given in (titled if rows else numbers_in.codes)]
-        found += [(line, None, doubt) for doubt in numbers_in.misread[: not rows]]
+        found += [(line, None, doubt) for doubt in [numbers_in.doubt] if doubt and not rows]
     for line, given, doubt in found:
         if not given:
             draft.add(line, name, [], doubt=doubt)
@@ -117,10 +134,11 @@ def _edition(text: str, is_nib: bool, rows: list[Line]) -> Edition | None:
     if len(printed := set(_YEAR.findall(text))) == 1 and not (is_nib and rows):
         return _EDITIONS[printed.pop()]
     month = max(filter(None, map(month_in, _DATED.findall(text))), default=None)
-    if not (month and is_nib) or month >= KBLI_2025_IN_OSS:
-        return None
-    # An NIB keeps its first date of issue when OSS prints it again in the newer form.
-    return 2017 if month < RISK_BASED_OSS and "risiko" not in text.lower() else 2020
+    # An NIB keeps its first date of issue when OSS prints it again in the risk-based form.
+    is_old_form = is_nib and "risiko" not in text.lower() and not any(x.cells[3] for x in rows)
+    if is_old_form and (month < RISK_BASED_OSS if month else rows):
+        return 2017
+    return 2020 if is_nib and month and month < KBLI_2025_IN_OSS else None
 
 
 def _read_row(row: Line, cells: CellReader) -> tuple[GivenCode | None, Remark | None]:
@@ -128,7 +146,7 @@ def _read_row(row: Line, cells: CellReader) -> tuple[GivenCode | None, Remark | 
     number, year = re.search(r"\w*\d\w*", written), _YEAR.search(written.replace(" ", ""))
     if not number or not (row.scanned or re.fullmatch(r"\d{4,5}", number[0])):
         return None, Remark("files.not_a_code", text=written)
-    code = number[0] if row.scanned else number[0].zfill(5)
+    code = number[0][-5:] if row.scanned else number[0].zfill(5)
     is_supporting = "pendukung" in letters(written) or "(pendukung)" in title.lower()
     official = cells.titles.opening(code, title)
     given = GivenCode(

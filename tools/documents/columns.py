@@ -104,9 +104,7 @@ def _check_header(column: Column, cells: CellReader) -> None:
         column.kind = "personal"
     if column.kind not in (None, "vague", "client", "description"):
         return
-    if column.share(is_legal_form) > 0.5 or (
-        "jenis perusahaan" in header_words(column.header) and column.share(is_legal_form)
-    ):
+    if column.share(is_legal_form) > 0.5:
         column.kind = "form"
     elif column.kind == "client" and column.share(states_ownership) > 0.7:
         column.kind = "ownership"

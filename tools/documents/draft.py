@@ -95,9 +95,9 @@ class Draft:
         codes: list[GivenCode],
         description: str = "",
         doubt: Remark | None = None,
-        once: bool = False,
+        is_export: bool = False,
     ) -> None:
-        """With `once`, a code that the client has already is no repeat, but one more row of it."""
+        """An OSS export repeats a code for each document, and has personal data only in columns."""
         if doubt:
             self.doubt(doubt, line)
         if not codes and not description:
@@ -108,7 +108,7 @@ class Draft:
             client.index = len(self._with_codes)
             self._with_codes.append(client)
         for given in codes:
-            key = given.code if once else len(client.codes)
+            key = given.code if is_export else len(client.codes)
             if key not in client.codes or given.role == "main":
                 client.codes[key] = given
         if not codes:
@@ -117,7 +117,7 @@ class Draft:
             Row(
                 line.sheet,
                 line.number,
-                line.cells if len(line.cells) > 1 else (impersonal(line.text),),
+                line.cells if is_export else tuple(map(impersonal, line.cells)),
                 "codes" if codes else "description",
                 client.index,
                 tuple(given.code for given in codes),
@@ -184,7 +184,7 @@ class Draft:
 
 
 def impersonal(text: str) -> str:
-    return PERSONAL.sub("…", text)
+    return PERSONAL.sub("…", text) if len(text) > 5 else text
 
 
 @lru_cache(maxsize=1024)

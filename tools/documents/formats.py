@@ -149,7 +149,11 @@ def _pages(data: bytes) -> Content:
         if not page.scanned:
             continue
         content.scanned.append(number)
-        if _codes_have_ended(layout.lines, number):
+        if (
+            layout.last_row is None
+            and len(page.words) > 10
+            and _codes_have_ended(layout.lines, number)
+        ):
             break
         if len(content.scanned) == MAX_SCANNED_PAGES:
             content.doubts.append(Remark("files.scan_too_long", page=number))
@@ -163,11 +167,11 @@ def _codes_have_ended(lines: list[Line], page: int) -> bool:
     coded = [
         n for n, x in enumerate(lines) if len(x.cells) > 1 or (inside[n] and _FIVE.search(x.text))
     ]
-    if not coded:
+    if not coded or not lines[coded[-1]].scanned:
         return False
     last = coded[-1]
     pages_since = page - int(lines[last].sheet.removeprefix("p. "))
-    return (pages_since > 2 or not inside[-1]) if inside[last] else pages_since > 0
+    return pages_since > 2 or not inside[-1]
 
 
 def _docx(data: bytes) -> Content:

@@ -26,7 +26,7 @@ _WORDS: list[tuple[Kind, str]] = [
     ("nib", "^(?:no |nomor )?(?:nib|induk berusaha)(?: number| perusahaan)?$"),
     # In OSS exports, "Uraian" only means that a value is spelled out.
     ("role", "jenis proyek"),
-    ("vague", "^uraian jenis perusahaan"),
+    ("form", "^uraian jenis perusahaan"),
     ("other", "^(?:id|nama) (?:proyek|dokumen)|resiko|tgl|^uraian (?:jenis perizinan|kewenangan"
               "|status respon)|kecamatan|kelurahan"),
     # What the law allows foreigners says nothing of who owns the client.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
@@ -45,11 +46,15 @@ class Layout:
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self._labels: dict[str, Word] = {}
-        self._last_row: int | None = None
+        self.last_row: int | None = None
+        """The index of the table row that the latest page ended in."""
+        self._edge = 0
 
     def add(self, number: int, page: Page) -> None:
+        if not page.words:
+            return
         self._page, self._sheet, self._ink = page, f"p. {number}", None
-        runs_on, self._last_row = self._last_row, None
+        runs_on, self.last_row = self.last_row, None
         for is_header, run in groupby(
             self._mark_headers(_lines(w for w in page.words if w.text)), lambda x: x[0]
         ):
@@ -62,7 +67,7 @@ class Layout:
                 block = list(part)
                 if not (fits and self._read_table(block, runs_on)):
                     self._emit(_fields(block))
-                runs_on = None if self._last_row is not None else runs_on
+                runs_on = None if self.last_row is not None else runs_on
 
     def _emit(self, rows: Iterable[tuple[str, ...]]) -> None:
         for cells in rows:
@@ -132,20 +137,20 @@ class Layout:
                 cells[_KEPT[label]] = _text(_lines(w for w in inside if left < w.x <= right))
             return cells
 
-        # What stands in a ruled cell above the first code is the end of the last page's row.
-        above = rules[rules < (bands[0] - code.size if codes else words[0].y)]
-        if runs_on is not None and above.size:
-            end = bands[0] if codes else min(rules[rules > words[0].y], default=0)
-            old, rest = self.lines[runs_on], row(above[-1], end)
-            cells = tuple(f"{a} {b}".strip() for a, b in zip(old.cells, rest, strict=True))
-            self.lines[runs_on] = Line(old.sheet, old.number, cells, old.scanned)
-            if not codes and end:
-                self._last_row = runs_on
+        edge, first = int(columns["kode"][1]), bands[0] if codes else bottom
+        if runs_on is not None and abs(edge - self._edge) < code.size:
+            # What stands beside the table's rule, above any code, ends the last page's row.
+            ys = sorted(w.y for w in words if w.y < first and ink[int(w.y) % len(ink), edge])
+            if ys:
+                old, rest = self.lines[runs_on], row(ys[0] - 1, ys[-1] + 1)
+                cells = tuple(f"{a} {b}".strip() for a, b in zip(old.cells, rest, strict=True))
+                self.lines[runs_on], self.last_row = replace(old, cells=cells), runs_on
+                first = ys[0] - code.size
         if not codes:
             return False
-        self._emit(_fields([line for line in lines if line[0].y < min([*above[-1:], bands[0]])]))
+        self._emit(_fields([line for line in lines if line[0].y < first]))
         self._emit(tuple(row(*band)) for band in zip(bands[::2], bands[1::2], strict=True))
-        self._last_row = len(self.lines) - 1
+        self.last_row, self._edge = len(self.lines) - 1, edge
         self._emit(_fields([line for line in lines if line[0].y > bands[-1]]))
         return True
 
@@ -164,11 +169,12 @@ def _cut(
 ) -> tuple[float, float]:
     """Where one cell ends and the next begins: at the rules between, else the widest gap."""
     start, end = max(0, int(min(low, high))), int(max(low, high, 0)) + 1
-    covered = np.zeros(max(end, len(ink)))
+    covered = np.zeros(end)
     for first, last in spans:
         covered[max(0, int(first)) : int(last) + 1] += 1
-    covered, ink = covered[start:end], ink[start:end]
-    if (rules := np.flatnonzero(ink > max(0.8, ink.max(initial=0) - 0.05))).size:
+    covered, ink = covered[start:end], np.pad(ink, (0, end))[start:end]
+    # A scan's words may overlap a rule, and their own strokes may line up like one.
+    if (rules := np.flatnonzero(ink > np.where(covered == covered.min(), 0.8, 0.97))).size:
         return start + rules[0], start + rules[-1]
     edges = np.flatnonzero(np.diff(covered == covered.min(), prepend=False, append=False))
     _, middle = max((b - a, (a + b) / 2) for a, b in edges.reshape(-1, 2))

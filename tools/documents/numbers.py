@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from tools.base.remarks import Remark
 from tools.base.text import shorten
 from tools.documents.cells import LIKE_A_CODE, CellReader, lead_up
-from tools.documents.document import Line
+from tools.documents.document import Line, joined
 from tools.documents.notarial import in_pasal_3, plain_texts
 from tools.kbli.company import GivenCode
 from tools.reading.codes import ADDRESS, find_codes
@@ -53,6 +53,11 @@ class Numbers:
     doubtful: list[str] = field(default_factory=list)
     misread: list[Remark] = field(default_factory=list)
     """Those of a scan that no title bears out."""
+
+    @property
+    def doubt(self) -> Remark | None:
+        unread = Remark("files.maybe_a_code", codes=", ".join(self.doubtful))
+        return joined([*self.misread, unread if self.doubtful else None])
 
 
 def confirmed(

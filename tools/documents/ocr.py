@@ -2,6 +2,7 @@
 
 import re
 import threading
+from importlib.resources import files
 from typing import Any
 
 import cv2
@@ -14,7 +15,7 @@ from tools.documents.layout import Page, Word
 # Old-style numerals look like letters. A title still has to bear the number out.
 _DIGITS = str.maketrans("OoIiılSsBZzg", "001111558229")
 _LIKE_DIGITS = re.compile(r"\b(?:[\dOoIiıl]{5,6}|(?=(?:[^\W\d]*\d){3})[\dOoIiılSsBZzg]{5})\b")
-_FILL = re.compile(r"[-–—_=~.]{3,}|(?<=\d{5})(?=[A-Z][a-z])")
+_FILL = re.compile(r"[-–—_=~.]{3,}|[-–—]+$|(?<=\d{5})(?=[A-Z][a-z])")
 
 
 def read_picture(picture: Image.Image) -> Page:
@@ -33,7 +34,11 @@ def read_picture(picture: Image.Image) -> Page:
     return Page(words, lambda: picture, scanned=True)
 
 
+_MODELS = files("rapidocr") / "models"
 _SETTINGS = {
+    # Named, so that nothing is ever downloaded.
+    "Det.model_path": str(_MODELS / "PP-OCRv6_det_small.onnx"),
+    "Rec.model_path": str(_MODELS / "PP-OCRv6_rec_small.onnx"),
     "Global.log_level": "critical",
     "Global.use_cls": False,
     "Global.max_side_len": 8000,
@@ -84,7 +89,9 @@ def _upright(picture: Image.Image) -> Image.Image:
     if not (longest := sorted(lines, reverse=True)[:9]):
         return picture
     angle, merit = float(np.median([line[3] for line in longest])), 0.0
-    for length, height, (x, y), _ in longest[:5]:
+    for length, height, (x, y), _ in longest:
+        if abs(merit) > 15:
+            break
         reach = min(length / 2, 6 * height)
         strip = picture.crop((x - reach, y - reach, x + reach, y + reach))
         strip = strip.rotate(angle, Image.Resampling.BICUBIC)

@@ -64,7 +64,10 @@ def read_prose(
             codes = list({(given.code, given.edition): given for given in codes}.values())
         new = [given for given in codes if typed or (name, given.code, given.edition) not in seen]
         seen |= {(name, given.code, given.edition) for given in codes}
-        doubt = _doubt(numbers, [code for code in reversed(fate) if fate[code] == "unsure"])
+        unsure = ", ".join(code for code in reversed(fate) if fate[code] == "unsure")
+        doubt = joined(
+            [numbers.doubt, Remark("files.maybe_removed", codes=unsure) if unsure else None]
+        )
         if new or doubt:
             draft.add(line, name, new, doubt=doubt)
         elif gone:
@@ -115,12 +118,6 @@ def _editions(
         editions.append(own or edition)
         above = "" if numbers.codes else text[-80:]
     return editions
-
-
-def _doubt(numbers: Numbers, unsure: list[str]) -> Remark | None:
-    kinds = {"files.maybe_a_code": numbers.doubtful, "files.maybe_removed": unsure}
-    doubts = (Remark(kind, codes=", ".join(codes)) for kind, codes in kinds.items() if codes)
-    return joined((*numbers.misread, *doubts))
 
 
 def _read_company(texts: list[str], names: list[str], draft: Draft) -> None:

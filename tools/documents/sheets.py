@@ -161,7 +161,7 @@ class _Walk:
             if codes or description or len(line.filled) > 1 or has_legal_form(name):
                 self.draft.describe(self.client, profile, business)
                 self._note_ownership(line, [*others, *code_columns])
-            self.draft.add(line, self.client, codes, description, joined(doubts), once=is_export)
+            self.draft.add(line, self.client, codes, description, joined(doubts), is_export)
         for column, values in self.odd.items():
             shown = listed((f'"{shorten(impersonal(value), 30)}"' for value in values), 3)
             remark = Remark("files.not_understood", text=shown, column=column.label)
