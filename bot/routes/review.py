@@ -103,7 +103,7 @@ def audit_document(document: Document, stated: Stated, knowledge: Knowledge) -> 
         key = (company.codes, company.profile, company.nib is None)
         if (result := alike.get(key)) is None:
             result = alike[key] = audit(stated.apply(company), knowledge)
-        result = replace(result, name=company.name)
+        result = replace(result, name=company.name, nib=company.nib)
         audits.append(result.with_findings(doubts[index]) if index in doubts else result)
     return audits
 
