@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal
 
-from sqlalchemy import delete, func, select, text
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import BigInteger, delete, func, literal, select, text
+from sqlalchemy.dialects.postgresql import ARRAY, aggregate_order_by, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from db.engine import Database
@@ -17,6 +17,8 @@ from db.schema.reference import conversions, data_versions, entries, fact_tables
 Subject = Literal["catalogue", "facts", "precedents", "notes"]
 
 _VERSIONS = select(data_versions.c.subject, data_versions.c.version)
+# Not the id alone, which a restored database can give to another precedent.
+_STAMP = func.hashtextextended(precedents.c.code + precedents.c.description, precedents.c.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ class FactTableRow:
 
 @dataclass(frozen=True, slots=True)
 class PrecedentRow:
+    stamp: int
     id: int
     description: str
     code: str
@@ -98,10 +101,14 @@ async def loaded_fact_tables(db: Database, up_to: int | None = None) -> list[Fac
     return [FactTableRow(*row) for row in await db.run(chosen.where(table.id.in_(latest)))]
 
 
-async def precedents_in_force(db: Database) -> list[PrecedentRow]:
-    rows = await db.run(
-        select(precedents.c.id, precedents.c.description, precedents.c.code)
-        .where(precedents.c.withdrawn_by.is_(None))
-        .order_by(precedents.c.id)
-    )
-    return [PrecedentRow(*row) for row in rows]
+async def precedent_stamps(db: Database) -> list[int]:
+    """One for each precedent in force, oldest first."""
+    stamps = func.array_agg(aggregate_order_by(_STAMP, precedents.c.id))
+    ((found,),) = await db.run(select(stamps).where(precedents.c.withdrawn_by.is_(None)))
+    return list(found or ())
+
+
+async def precedents_by_stamp(db: Database, stamps: Sequence[int]) -> list[PrecedentRow]:
+    wanted = select(func.unnest(literal(stamps, ARRAY(BigInteger))))
+    chosen = select(_STAMP, *precedents.c["id", "description", "code"]).where(_STAMP.in_(wanted))
+    return [PrecedentRow(*row) for row in await db.run(chosen)] if stamps else []

@@ -5,7 +5,9 @@ import pytest
 from db import catalogue as stored
 from tools.base.language import UserError
 from tools.reference.facts import FactTable, shipped
+from tools.reference.index_cache import Indexed, read_index, with_precedents
 from tools.reference.library import Library
+from tools.search.engine import Precedent
 
 LATER = date(2027, 1, 4)
 
@@ -58,3 +60,12 @@ async def test_a_code_does_not_lose_its_cap_unasked_for_having_a_row_in_another_
     others = {row["code"] for row in table} - {"", "53200"}
     with pytest.raises(UserError, match=f"lifts every rule on {len(others)} codes"):
         await Library(db, tmp_path).load_facts(FactTable("restrictions", "x", LATER, rows), False)
+
+
+def test_the_cache_is_written_again_for_a_bulk_of_precedents_and_not_for_one(knowledge, tmp_path):
+    many = [Precedent(number, f"warung nomor {number}", "56101") for number in range(2_002)]
+    indexed = with_precedents(
+        tmp_path, Indexed("v", knowledge.catalogue, knowledge.search), many[1:]
+    )
+    with_precedents(tmp_path, indexed, many)
+    assert read_index(tmp_path).precedents == 2_001

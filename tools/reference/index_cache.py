@@ -7,14 +7,17 @@ database, so that `kbli-bot search` can read it while Postgres starts.
 import hashlib
 import os
 import pickle
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tools.kbli.catalogue import Catalogue
-from tools.search.engine import Search
+from tools.search.engine import Precedent, Search
 
 _NAME = "search-index.pickle"
+# Indexing this many takes about 60 ms at each start, which writing the cache again saves.
+_PRECEDENTS_BEHIND = 2_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Indexed:
     """Of the stored catalogue that it was built from."""
     catalogue: Catalogue
     search: Search
+    precedents: int = 0
+    """How many it held when it was last written. They may be out of date."""
 
 
 def read_index(folder: Path) -> Indexed | None:
@@ -45,6 +50,14 @@ def write_index(folder: Path, indexed: Indexed) -> None:
             draft.replace(folder / _NAME)
         finally:
             draft.unlink(missing_ok=True)  # Half a file would keep a full disk full.
+
+
+def with_precedents(folder: Path, indexed: Indexed, in_force: Sequence[Precedent]) -> Indexed:
+    indexed = replace(indexed, search=indexed.search.with_precedents(in_force))
+    if abs(len(in_force) - indexed.precedents) > _PRECEDENTS_BEHIND:
+        indexed = replace(indexed, precedents=len(in_force))
+        write_index(folder, indexed)
+    return indexed
 
 
 def _code_key() -> bytes:

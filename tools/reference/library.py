@@ -15,7 +15,7 @@ from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.glossary import load_glossary
 from tools.reference.dataset import Dataset, Difference
 from tools.reference.facts import Facts, FactTable, Restriction
-from tools.reference.index_cache import Indexed, read_index, write_index
+from tools.reference.index_cache import Indexed, read_index, with_precedents, write_index
 from tools.reference.knowledge import Knowledge
 from tools.reference.rulebook import Note
 from tools.search.engine import Precedent, Search
@@ -28,6 +28,8 @@ class Library:
         self._lock = asyncio.Lock()
         self._versions: dict[stored.Subject, str] = {}
         self._checked = 0.0
+        self._index: Indexed | None = None
+        self._precedents: dict[int, Precedent] = {}
         self._knowledge: Knowledge | None = None
 
     async def current(self) -> Knowledge:
@@ -80,8 +82,8 @@ class Library:
     async def _load(self, versions: dict[stored.Subject, str]) -> Knowledge:
         """Builds again only the parts whose stored data changed."""
         changed = {name for name in versions if versions[name] != self._versions.get(name)}
-        knowledge = self._knowledge
-        if knowledge is None or "catalogue" in changed:
+        knowledge, indexed = self._knowledge, self._index
+        if knowledge is None or indexed is None or "catalogue" in changed:
             indexed = await self._indexed(versions.get("catalogue", ""))
             knowledge = Knowledge(indexed.catalogue, Facts(), indexed.search)
             changed = set(versions)
@@ -89,14 +91,24 @@ class Library:
             facts = await asyncio.to_thread(Facts, await self._loaded_tables())
             knowledge = replace(knowledge, facts=facts)
         if "precedents" in changed:
-            rows = await stored.precedents_in_force(self._db)
-            precedents = [Precedent(row.id, row.description, row.code) for row in rows]
-            search = await asyncio.to_thread(knowledge.search.with_precedents, precedents)
-            knowledge = replace(knowledge, search=search, precedents=precedents)
+            precedents = await self._precedents_in_force()
+            indexed = await asyncio.to_thread(with_precedents, self._cache_dir, indexed, precedents)
+            knowledge = replace(knowledge, search=indexed.search, precedents=precedents)
         if "notes" in changed:
             in_force = [Note(*astuple(row)) for row in await notes.in_force(self._db)]
             knowledge = await asyncio.to_thread(knowledge.with_notes, in_force)
+        self._index = indexed
         return knowledge
+
+    async def _precedents_in_force(self) -> list[Precedent]:
+        """Reads only those that are new to this process."""
+        stamps = await stored.precedent_stamps(self._db)
+        known = self._precedents
+        unread = [stamp for stamp in stamps if stamp not in known]
+        for row in await stored.precedents_by_stamp(self._db, unread):
+            known[row.stamp] = Precedent(row.id, row.description, row.code)
+        self._precedents = {stamp: known[stamp] for stamp in stamps if stamp in known}
+        return list(self._precedents.values())
 
     async def _loaded_tables(self) -> list[FactTable]:
         rows = await stored.loaded_fact_tables(self._db)
