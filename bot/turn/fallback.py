@@ -30,6 +30,10 @@ _OFFERS_A_CHOICE = re.compile(r"(?i)\b(vs|versus|which|or|mana|atau)\b")
 _AUDITS = re.compile(
     r"(?i)\b(audit|check|convert|right|correct|fit|periksa|cek|konversi|tepat|benar|cocok)\b"
 )
+_THOSE = re.compile(
+    r"(?i)\b(first|top|two|three|four|them|these|those|both|\w*dua\w*|\w*tiga\w*|pertama|tadi)\b"
+    r"|^\w+\W*$"
+)
 _COUNTS = {"two": 2, "dua": 2, "three": 3, "tiga": 3, "four": 4, "empat": 4}
 _MOST_GROUPS = 8
 
@@ -72,7 +76,12 @@ async def _from_the_words(turn: Asked, found: Found, searched: Sequence[Activity
         activities = {each.text: each for each in (*found.activities, *searched)}
         offer = candidates(list(activities.values())[:_MOST_GROUPS], turn.knowledge)
         return [with_cautions(offer, turn), *rules]
-    return rules or await _on_the_screen(turn, found)
+    shown = [GivenCode(entry.code, edition=entry.edition) for entry in on_screen(found, turn)]
+    if len(shown) > 1 and _ASKS_TO_COMPARE.search(found.words) and _THOSE.search(found.words):
+        count = next((n for word, n in _COUNTS.items() if word in found.words.lower().split()), 2)
+        return [compare(shown[:count], turn.profile, turn.knowledge)]
+    corrects = found.company != turn.state.company.profile and "?" not in turn.message
+    return await _checked_again(turn, found, shown) if corrects or not rules else rules
 
 
 async def _each_company(text: str, turn: Asked) -> list[Result]:
@@ -104,12 +113,8 @@ async def _on_codes(turn: Asked, found: Found) -> Result:
     return await audit_company(Company(tuple(found.codes), profile), turn)
 
 
-async def _on_the_screen(turn: Asked, found: Found) -> list[Result]:
-    """For "compare the first two", and for a correction such as "sorry, it is in Lombok"."""
-    shown = [GivenCode(entry.code, edition=entry.edition) for entry in on_screen(found, turn)]
-    if len(shown) > 1 and _ASKS_TO_COMPARE.search(found.words):
-        count = next((n for word, n in _COUNTS.items() if word in found.words.lower().split()), 2)
-        return [compare(shown[:count], turn.profile, turn.knowledge)]
+async def _checked_again(turn: Asked, found: Found, shown: Sequence[GivenCode]) -> list[Result]:
+    """For a correction, such as "sorry, it is in Lombok"."""
     if turn.profile == turn.state.company.profile:
         return []
     last = next((past.memory for past in reversed(turn.past) if past.memory.returned), None)

@@ -8,7 +8,7 @@ from functools import cache
 import bot.views
 from bot.base.actions.general import Feedback
 from bot.base.reply import Block, Message, Mode, Remarked, Rendered
-from bot.views.blocks import context, escape, plain, section, split
+from bot.views.blocks import context, escape, plain, section, simplified, split
 from bot.views.company import company_blocks
 from bot.views.drawn import Drawn, view
 from bot.views.page import Page
@@ -31,7 +31,7 @@ def messages(
     results: Sequence[Result], drawn: Sequence[Drawn], notices: Sequence[Remark], page: Page
 ) -> list[Message]:
     shared = [result for result, each in zip(results, drawn, strict=True) if not each.alone]
-    blocks = [block for each in drawn if not each.alone for block in each.blocks]
+    blocks = _with_one_table([block for each in drawn if not each.alone for block in each.blocks])
     blocks += company_blocks(assumed_by(shared), page)
     blocks += context(*(escape(word(notice, page.say)) for notice in notices))
     if any(result.entries() for result in shared):
@@ -48,6 +48,18 @@ def _rendered(result: Rendered, page: Page) -> Drawn:
 @view.register
 def _remarked(result: Remarked, page: Page) -> list[Block]:
     return section(escape(word(result.remark, page.say)))
+
+
+def _with_one_table(blocks: Sequence[Block]) -> list[Block]:
+    """Slack allows a message one, so any other is written as lines."""
+    first = next((block for block in blocks if block["type"] == "table"), None)
+    return [
+        kept
+        for block in blocks
+        for kept in (
+            simplified([block]) if block["type"] == "table" and block is not first else [block]
+        )
+    ]
 
 
 @cache

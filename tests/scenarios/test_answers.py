@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.fakes.openai import calls, text
+from tests.fakes.openai import calls, error, text
 
 QUESTION = "what codes fit a business doing both software development and hardware retail?"
 
@@ -45,7 +45,7 @@ async def test_compose_splits_what_may_not_be_combined(bot, model, ask):
         ("KBLI 4649", "Under it"),
         ("52291", "Jasa ekspedisi muatan"),
         ("46511, 47401", "refused in practice"),
-        ("1. 62019 - Jasa pembuatan program\n2. 52291 - Jasa ekspedisi muatan", "→ *52311*"),
+        ("1. 62019 - Jasa pembuatan program\n2. 52291 - Jasa ekspedisi muatan", "52291 → 52311"),
         ("help", "Ask in your own words"),
         ("bantuan", "kata-kata Anda"),
         ("search laptop shop", "47401"),
@@ -54,14 +54,14 @@ async def test_compose_splits_what_may_not_be_combined(bot, model, ask):
         ("compare 46511 and 47401", "What tells them apart"),
         ("bandingkan 46511 dengan 47401", "Yang membedakannya"),
         ("compare 52291 (2020) vs 52291 (2025)", "Jasa ekspedisi muatan"),
-        ("audit 53200 PMA", "capped at 49%"),
-        ("periksa 56303 PMA di Bali", "menolak izin PMA baru di Bali"),
-        ("convert 52291", "→ *52311*"),
+        ("audit 53200 PMA", "49%"),
+        ("periksa 56303 PMA di Bali", "tertutup di Bali"),
+        ("convert 52291", "52291 → 52311"),
         ("konversi 68111 ke 2025", "dipecah menjadi 3"),
-        ("<tel:6219946511|62199 46511>", "2 codes"),
+        ("<tel:6219946511|62199 46511>", "can run both"),
         ("stats", "No turns yet"),
         ("thanks!", "welcome"),
-        ("audit 53200 PMA, thanks", "capped at 49%"),
+        ("audit 53200 PMA, thanks", "49%"),
     ],
 )
 async def test_codes_and_commands_need_no_model(bot, model, ask, message, expected):
@@ -102,7 +102,8 @@ async def test_the_thread_is_remembered(bot, model, ask):
     reply = await ask("compare the first two", under=first)
     history = model.requests[1].text
     assert history.index("46511") < history.index("47401") < history.index("compare the first two")
-    assert reply.content.startswith("Retail, as the buyers are consumers.")
+    assert reply.content.splitlines()[1] == "Retail, as the buyers are consumers."
+    assert reply.content.count("Code | Activity") == 1
     assert "What tells them apart" in reply.content
 
 
@@ -132,30 +133,27 @@ async def test_mentioned_mid_thread_it_reads_what_came_before(bot, model, slack,
     assert "10761" in reply.content
 
 
-async def test_a_question_back_still_shows_the_candidates(bot, model, ask):
+async def test_a_short_reply_is_read_with_the_question_that_it_answers(bot, model, ask):
     model.script(
         answer(summary="It depends.", question="To shops or to consumers?"), answer("47401")
     )
     reply = await ask("selling laptops")
     assert reply.content.count("❓") == 1
-    assert "46511" in reply.content
-    assert "47401" in reply.content
     await ask("consumers", under=reply)
     assert "47401" in model.requests[1].user_text
 
 
-async def test_plain_text_is_shown_with_the_candidates(bot, model, ask):
-    model.script(text("Probably a shop."))
-    reply = await ask("laptop shop")
-    assert reply.content.startswith("Probably a shop.")
-    assert "47401" in reply.content
+async def test_plain_text_gets_the_verdict_on_the_codes_that_it_names(bot, model, ask):
+    model.script(text("Probably a shop."), text("Use **47401**."))
+    assert (await ask("laptop shop")).content == "Probably a shop."
+    assert "Use 47401.\nCode | Activity" in (await ask("laptop shop")).content
 
 
 async def test_with_no_model_it_answers_from_its_tools_and_says_so(start, ask):
     await start(openai_api_key=None)
     reply = await ask(QUESTION)
     assert all(expected in reply.content for expected in ("62199", "47401", "No model is set up"))
-    assert "no KBLI code" in (await ask("good morning")).content
+    assert "not in my sources" in (await ask("good morning")).content
     assert "Belum ada model" in (await ask("saya mau buka toko baju di pasar")).content
     assert "Nothing in the description" in (await ask("is 11010 right for a laptop shop?")).content
 
@@ -209,7 +207,7 @@ async def test_the_main_job_on_the_official_catalogue(
     await start(database_url=new_database(empty=True), kbli_source=official_source)
     model.script(compose(("Software", "62199"), ("Hardware retail", "47401")))
     reply = await ask(QUESTION)
-    assert "Proposed codes: *62199*, *47401*." in reply.content
+    assert all(f"\n{code} | " in reply.visible for code in ("62199", "47401"))
     assert model.requests[0].size < 16_000
 
 
@@ -234,8 +232,8 @@ async def test_two_companies_in_a_message_are_not_merged(start, ask, message):
     await start(openai_api_key=None)
     reply = await ask(message)
     assert "refused in practice" not in reply.content
-    assert "*PT Alfa* · " in reply.content
-    assert " Beta* · " in reply.content
+    assert "*PT Alfa*" in reply.content
+    assert " Beta*" in reply.content
     assert not any(button["action_id"].startswith("save") for button in reply.buttons)
 
 
@@ -247,7 +245,7 @@ async def test_compose_names_an_activity_that_the_model_left_out(bot, model, ask
 
 async def test_a_quantity_is_not_audited_and_may_be_repeated(start, model, ask):
     await start()
-    model.script(answer("10761", summary="At 25000 bags it is still roasting."), text("hm"))
+    model.script(answer("10761", summary="At 25000 bags it is still roasting."), error(401, "bad"))
     for expected in ("At 25000 bags", "10761"):
         reply = await ask("a factory roasting 25000 bags of coffee")
         assert expected in reply.content

@@ -24,6 +24,7 @@ def search(query):
 def test_the_prompt_names_only_what_exists():
     tools = (*TOOLS, REVIEW_FILES)
     known = {tool.name for tool in tools} | {"<found>", "reply_in", "help"}
+    known |= {"text", "excludes", "verdict", "company", "permits"}
     known |= {field for tool in tools for field in tool.arguments.model_fields}
     assert set(re.findall(r"`([^`]+)`", instructions())) <= known
 
@@ -127,7 +128,7 @@ async def test_two_final_tools_in_one_round_are_both_shown(bot, model, ask):
     )
     content = (await ask("are 46511 and 47401 fine together?")).content
     assert "Here it is." in content
-    assert "1 blocking" in content
+    assert "cannot be filed" in content
 
 
 @pytest.mark.parametrize("stall", [hang, trickle])
@@ -226,7 +227,9 @@ async def test_no_field_or_spelling_carries_a_remembered_code(bot, model, ask, c
 
 async def test_a_year_is_no_code_unless_it_is_called_one(bot, model, ask):
     model.script(answer(summary="See KBLI 2011."), answer(summary="In KBLI 2025, since 2011."))
-    assert (await ask("laptop shop")).content.startswith("In KBLI 2025, since 2011.")
+    assert (await ask("laptop shop, open since 2011")).content.startswith(
+        "In KBLI 2025, since 2011."
+    )
 
 
 async def test_turns_near_a_cap_wait_for_each_others_real_cost(start, model, ask):

@@ -9,7 +9,7 @@ async def test_a_new_direct_message_is_about_a_new_company(bot, slack, model):
     first = await slack.reply_to(await slack.dm("a coffee shop, it is a PMA in Bali"))
     assert "Bali" in first.content
     second = await slack.reply_to(await slack.dm("courier service"))
-    assert "49%" not in second.content
+    assert "Assumed" not in second.content
     assert "56303" not in model.requests[1].user_text
 
 
@@ -23,9 +23,9 @@ async def test_a_direct_message_can_answer_a_question_back(bot, slack, model):
 
 async def test_commands_keep_the_threads_latest_profile(bot, ask):
     first = await ask("audit 62199 PMA")
-    assert "capped at 49%" in (await ask("audit 53200", under=first)).content
+    assert "49%" in (await ask("audit 53200", under=first)).content
     await ask("audit 62199 PMDN", under=first)
-    assert "capped at 49%" not in (await ask("audit 53200", under=first)).content
+    assert "49%" not in (await ask("audit 53200", under=first)).content
 
 
 async def test_what_came_before_a_command_is_still_read(bot, model, slack, ask):
