@@ -24,6 +24,11 @@ from tests.fakes.slack import FakeSlack
 from tests.replicas import KBLI_BOT, Replica, environment
 
 _CROWD = 200
+_OTHER_COMMANDS = (
+    "--help", "ask 47111", "ask kafe", "audit 46511 47401 --pma", "audit 500_CODES --pma",
+    "permits 56101", "codes 56", "rules modal disetor", "clients export", "catalogue", "stats",
+    "doctor",
+)  # fmt: skip
 
 
 @dataclass
@@ -90,14 +95,17 @@ class Bench:
             "default Bolt, textbook loop": (sys.executable, "-m", "bench.textbook"),
         }
         for name, command in bots.items():
-            async with Replica(self.env, command):
+            async with Replica(self.env, command) as replica:
                 self.slack.ack_seconds = []
+                process = psutil.Process(replica.process.pid)
+                before = sum(process.cpu_times()[:2])
                 people = zip(range(_CROWD), itertools.cycle(self.tasks))
                 seconds = await asyncio.gather(
                     *(self.timed(task.text, f"U{n}") for n, task in people)
                 )
+                used = sum(process.cpu_times()[:2]) - before
             print(f"{_CROWD} at once, {name}\n  acks: {spread(self.slack.ack_seconds)}")
-            print(f"  answers: {spread(seconds)}")
+            print(f"  answers: {spread(seconds)}\n  processor: {used:.1f} s")
 
     async def claim(self) -> None:
         async with fresh_app() as app:
@@ -116,6 +124,8 @@ class Bench:
         env = self.env | {
             "DATABASE_URL": "",
             "KBLI_DATA_DIR": str(self.app.settings.kbli_data_dir / "own"),
+            "OPENAI_API_KEY": "",
+            "PYTHONDONTWRITEBYTECODE": "",  # An installed copy has its bytecode.
         }
         seconds = []
         for task in self.tasks[:11]:
@@ -125,6 +135,12 @@ class Bench:
             )
             seconds.append(time.perf_counter() - started)
         print(f"kbli-bot search: first run {seconds[0]:.1f} s, then {spread(seconds[1:])}")
+        codes = [entry.code for entry in (await self.app.library.current()).catalogue.leaves(2020)]
+        for arguments in _OTHER_COMMANDS:
+            words = arguments.replace("500_CODES", " ".join(codes[:500])).split()
+            started = time.perf_counter()
+            subprocess.run([KBLI_BOT, *words], env=env, check=True, capture_output=True)
+            print(f"kbli-bot {arguments}: {time.perf_counter() - started:.1f} s")
 
 
 async def _claims(app: App, prefix: str) -> list[float]:

@@ -99,7 +99,7 @@ class Database:
                 await connection.execute(text("CREATE TABLE write_probe AS SELECT 1"))
                 await connection.rollback()
         except DBAPIError as error:
-            raise _setup_error(error) from None
+            raise DatabaseSetupError(f"Postgres takes no writes: {_cause(error)}") from None
 
     async def close(self) -> None:
         await self._engine.dispose()
@@ -127,10 +127,14 @@ def _read_only_is_an_outage(context: ExceptionContext) -> None:
 def _setup_error(error: DBAPIError) -> DatabaseSetupError:
     if isinstance(error.orig, psycopg.errors.DuplicateTable):
         return DatabaseSetupError(_NOT_OURS)
-    cause = " ".join(str(error.orig).splitlines()[0].split())
+    cause = _cause(error)
     if isinstance(error.orig, psycopg.errors.InsufficientPrivilege):
         cause += ". The role must own the database, or have CREATE on the schema public."
     return DatabaseSetupError(f"Cannot use Postgres (DATABASE_URL): {cause}")
+
+
+def _cause(error: DBAPIError) -> str:
+    return " ".join(str(error.orig).splitlines()[0].split())
 
 
 def _latest_revision() -> str:
