@@ -59,6 +59,10 @@ class Database:
         )
         event.listen(self._engine.sync_engine, "handle_error", _read_only_is_an_outage)
 
+    def __reduce__(self) -> tuple[type["Database"], tuple[str]]:
+        """A job process opens connections of its own."""
+        return Database, (self._url.render_as_string(hide_password=False),)
+
     async def run(
         self, statement: Executable, parameters: Mapping[str, Any] | None = None
     ) -> Sequence[Row[*tuple[Any, ...]]]:

@@ -50,14 +50,14 @@ async def _cached() -> "tuple[Catalogue, Search] | None":
     settings = load_settings()
     url = settings.database_url.get_secret_value() if settings.database_url else None
     asking = asyncio.get_running_loop().run_in_executor(None, glance, url, settings.kbli_data_dir)
-    from tools.reference.index_cache import read_index
+    from tools.reference.index_cache import read_index, with_precedents
     from tools.search.engine import Precedent
 
     cached, stored = read_index(settings.kbli_data_dir), await asking
     if not (cached and stored and cached.version == stored.catalogue_version):
         return None
     precedents = [Precedent(*row) for row in stored.precedents]
-    return cached.catalogue, cached.search.with_precedents(precedents)
+    return cached.catalogue, with_precedents(settings.kbli_data_dir, cached, precedents).search
 
 
 async def _built() -> "tuple[Catalogue, Search]":
