@@ -39,7 +39,6 @@ class Turn:
     request: Mapping[str, Any]
     reply: Mapping[str, Any] | None = None
     """Present when an earlier attempt stored its answer, and may have delivered it."""
-    event_key: str = ""
     outages: int = 0
     age: timedelta = timedelta(0)
 
@@ -105,7 +104,7 @@ _CLAIM = text("""
         FOR UPDATE SKIP LOCKED)
     UPDATE turns SET state = 'running', attempt = attempt + 1, available_at = now() + :lease
     WHERE id = ANY(ARRAY(SELECT id FROM picked))
-    RETURNING id, attempt, channel, thread, user_id, request, reply, event_key, outages,
+    RETURNING id, attempt, channel, thread, user_id, request, reply, outages,
               now() - created_at AS age
 """)
 

@@ -133,7 +133,7 @@ class Responder:
     async def _require_access(self, turn: Turn, request: Request) -> None:
         settings = self._app.settings
         # A message's own event says whether its channel is shared. A click or shortcut does not.
-        max_age = REMEMBER_SECONDS if turn.event_key == request.ts else 0
+        max_age = 0 if request.click or request.shortcut else REMEMBER_SECONDS
         await self._directory.require_access(turn.user_id, turn.channel, settings, max_age)
         if request.shared_channel and not settings.kbli_allow_external:
             raise Problem("slack.shared_channel")

@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from decimal import Decimal
+from functools import partial
 from typing import Any, TypeVar
 
 import structlog
@@ -53,6 +54,7 @@ class Listeners:
         self._slack = slack
         self._settings = settings
         self._directory = Directory(slack)
+        self._storing: dict[tuple[str, str, bool], asyncio.Task[None]] = {}
         self.last_event_at = time.monotonic()
 
         # Bolt's own version would call Slack from the first listener.
@@ -124,7 +126,13 @@ class Listeners:
             request=request.model_dump(exclude_defaults=True),
             client_msg_id=event.get("client_msg_id"),
         )
-        await _before_ack(lambda: turns.enqueue(self._db, turn, only_from_last_asker=not addressed))
+        # The copies come together, and one write serves both.
+        key = (turn.channel, turn.event_key, addressed)
+        if key not in self._storing:
+            store = partial(turns.enqueue, self._db, turn, only_from_last_asker=not addressed)
+            self._storing[key] = asyncio.create_task(_before_ack(store))
+            self._storing[key].add_done_callback(lambda _: self._storing.pop(key))
+        await asyncio.shield(self._storing[key])
 
     async def _on_deletion(self, channel: str, thread: str, ts: str) -> None:
         for turn_id in await _before_ack(
@@ -147,7 +155,7 @@ class Listeners:
     async def _on_shortcut(self, ack: AsyncAck, body: Body) -> None:
         if body["callback_id"] == AUDIT_SHORTCUT and (message := body.get("message")):
             said = read_message(message, self._slack.identity.user_id)
-            request = said.model_copy(update={"text": f"audit\n{said.text}".strip()})
+            request = said.model_copy(update={"shortcut": True})
             turn = NewTurn(
                 body["channel"]["id"],
                 message.get("thread_ts") or message["ts"],

@@ -3,7 +3,6 @@
 import pytest
 
 from bot.slack.manifest import manifest
-from db import turns
 from tests.fakes.openai import calls, hang
 from tests.fakes.slack_api import RATE_LIMITED, SERVER_ERROR
 from tests.scenarios.test_slack import finished
@@ -93,16 +92,19 @@ async def test_each_suggested_prompt_is_answered_without_a_model(start, slack, l
 
 
 async def test_the_shortcut_audits_a_message_in_its_thread(bot, slack, model):
-    message = await slack.say("46511, 47401", user="U2")
+    message = await slack.say("Their deed has 46511 and 47401, is that ok?", user="U2")
     assert await slack.shortcut(message)
     assert "47401" in (await slack.reply_to(message)).content
     assert (await finished(bot, 1)).kind == "audit"
-    with_file = await slack.say("", files=[slack.add_file("kode.csv", b"KBLI\n62199")])
+    with_file = await slack.say("Here it is", files=[slack.add_file("kode.csv", b"KBLI\n62199")])
     await slack.shortcut(with_file)
     assert "62199" in (await slack.reply_to(with_file)).content
+    command = await slack.say("undo PT Uji")
+    await slack.shortcut(command)
+    assert "codes" in (await slack.reply_to(command)).content
     assert not model.requests
     await slack.delete(message)
-    assert (await turns.get(bot.app.db, 1)).request is None
+    assert (await finished(bot, 1)).request is None
 
 
 async def test_the_shortcut_answers_directly_where_the_bot_is_no_member(bot, slack):

@@ -55,6 +55,16 @@ async def test_clients_are_named_to_staff_alone(client, slack, ask, guests):
     assert "'name'" not in said_in(slack, guests)
 
 
+async def test_a_refusal_names_no_client_to_a_guest(client, slack, model, ask, guests):
+    model.script(
+        calls(("find_clients", {"name": "PT Rahasya"})),
+        calls(("answer", {"summary": "Did you mean PT Rahasia?"})),
+    )
+    for words in ("client PT Rahasya", "remove 46511 from PT Rahasia", "what has rahasya got?"):
+        assert "direct message" in (await ask(words, channel=guests)).content
+    assert "Rahasia" not in said_in(slack, guests)
+
+
 async def test_a_guest_who_has_just_joined_a_large_channel_counts(client, slack, ask):
     staff = tuple(f"U{number}" for number in range(1, 60))
     slack.add_user("UGUEST", guest=True)
