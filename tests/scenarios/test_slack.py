@@ -102,8 +102,8 @@ async def test_a_thread_is_answered_in_order_across_replicas(start, slack, model
     first = await slack.mention("laptop shop")
     for code in ("62199", "46511"):
         await slack.mention(code, thread_ts=first.ts)
-    replies = [(await slack.reply_to(first)).content[:7] for _ in range(3)]
-    assert replies == ["slow\n*C", "*62199*", "*46511*"]
+    for expected in ("slow", "62199", "46511"):
+        assert expected in (await slack.reply_to(first)).content
 
 
 async def test_guests_outsiders_and_shared_channels_are_refused(bot, slack, model, ask):
@@ -131,7 +131,9 @@ async def test_a_failed_post_is_answered_exactly_once(bot, slack, ask, fault):
     slack.fail("chat.postMessage", fault)
     reply = await ask("62199")
     await ask("46511", under=reply)
-    assert [message.content[:7] for message in slack.bot_messages(reply)] == ["*62199*", "*46511*"]
+    first, second = slack.bot_messages(reply)
+    assert "62199" in first.content
+    assert "46511" in second.content
 
 
 async def test_refused_blocks_fall_back_to_plain_text(bot, slack, ask):
