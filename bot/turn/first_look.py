@@ -94,7 +94,7 @@ def for_the_model(found: Found, files: Sequence[Request], turn: Asked) -> dict[s
 
 def on_screen(found: Found, turn: Asked) -> list[Entry]:
     """The codes that "it" can mean, in a message that brings none of its own."""
-    if found.codes or (turn.description and not _is_short(turn.message)):
+    if found.codes or turn.description:
         return []
     shown = (turn.knowledge.catalogue.get(*code) for code in turn.state.on_screen[:_DETAILED_CODES])
     return [entry for entry in shown if entry and entry.is_leaf]
