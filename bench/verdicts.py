@@ -33,9 +33,14 @@ def milliseconds(work: Callable[[], object], times: int) -> float:
     return statistics.median(taken) * 1000
 
 
-def main() -> None:
+def official_knowledge() -> Knowledge:
     catalogue = Catalogue(*read_official(fetch_files(os.environ["KBLI_SOURCE"])), load_glossary())
-    knowledge, leaves = Knowledge(catalogue, Facts(), Search(catalogue)), catalogue.leaves()
+    return Knowledge(catalogue, Facts(), Search(catalogue))
+
+
+def main() -> None:
+    knowledge = official_knowledge()
+    leaves = knowledge.catalogue.leaves()
     chance, page = random.Random(1), Page(knowledge, Language.EN)
 
     def company(size: int) -> Company:

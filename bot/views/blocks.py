@@ -107,8 +107,7 @@ def split(
     for block in blocks:
         weight = size([block])
         last = messages[-1]
-        second_table = block["type"] == "table" and any(b["type"] == "table" for b in last)
-        if weight > room or len(last) == most_blocks or second_table:
+        if weight > room or len(last) == most_blocks:
             # A table's headline goes with it.
             headed = block["type"] == "table" and last and last[-1]["type"] == "section"
             messages.append([last.pop()] if headed else [])

@@ -91,6 +91,8 @@ def _other_rules(verdict: Verdict, page: Page) -> tuple[list[Block], list[Findin
     known = {(finding.kind, finding.sources) for finding in verdict.findings}
     as_pma = verdict.if_foreign.findings if unstated else ()
     for_a_pma = [f for f in as_pma if (f.kind, f.sources) not in known and _said(f, page)]
+    if unstated and not verdict.if_foreign.barred and (needed := verdict.if_foreign.capital):
+        for_a_pma.append(Finding("investment", "note", (), needed, needed.sources))
     groups = {"rules": verdict.purpose_findings, "for_a_pma": for_a_pma}
     blocks = [
         block
@@ -103,7 +105,10 @@ def _other_rules(verdict: Verdict, page: Page) -> tuple[list[Block], list[Findin
 def _said(finding: Finding, page: Page) -> str:
     if isinstance(finding.detail, Restricted):
         return statement(finding.detail, page.say)
-    return page.worded(finding).message if finding.kind == "scale_unavailable" else ""
+    said = page.worded(finding).message
+    if finding.kind == "investment":
+        return f"{Phrases('verdicts', page.say)('capital')}: {said}"
+    return said if finding.kind == "scale_unavailable" else ""
 
 
 def _examples(entry: Entry, page: Page, most: int) -> str:

@@ -22,7 +22,7 @@ from tools.rules.restrictions import Restricted
 from tools.rules.verdict import Verdict, is_gap
 
 # Three codes then fit in 1,100 characters, with room for the lines that a reply adds.
-_CHARACTERS, _CHARACTERS_A_CODE = 570, 110
+_CHARACTERS, _CHARACTERS_A_FURTHER_CODE = 900, 200
 _MOST_ROWS = 25
 _FOLDED_CHARACTERS = 4_500
 
@@ -71,13 +71,17 @@ def verdict_blocks(
     capital = _capital(audit, words, text)
 
     used = len(head) + sum(map(len, capital)) + sum(len(" | ".join(row)) + 1 for row in rows)
-    room = _CHARACTERS + _CHARACTERS_A_CODE * max(len(listed_verdicts), 3) - used
-    shown = _what_fits(_by_urgency(findings, audit), words, inf if unabridged else room)
+    room = _CHARACTERS + _CHARACTERS_A_FURTHER_CODE * max(len(listed_verdicts) - 3, 0) - used
+    urgent = _by_urgency(findings, audit, page)
+    shown, advice = _what_fits(
+        urgent if unabridged else urgent[:_MOST_ROWS], words, inf if unabridged else room
+    )
     rest = [finding for finding in findings if finding not in shown]
     kept = _what_folds(rest, words, inf if unabridged else _FOLDED_CHARACTERS)
     waiting = sum(finding.severity != "note" for finding in rest)
     title = "fold" if not waiting else "fold_with_one" if waiting == 1 else "fold_with_more"
     folded = [
+        *advice,
         *kept.values(),
         page.more(len(rest) - len(kept)),
         *small_print,
@@ -88,16 +92,17 @@ def verdict_blocks(
     return VerdictBlocks(
         section(head),
         [table(rows), *context(more_rows)] if audit.lines else [],
-        [*section(*capital), *section(*shown.values())],
+        [*section(*capital), *(block for line in shown.values() for block in section(line))],
         fold(text(title, count=waiting), context(*folded)),
         complete=not more_rows and len(kept) == len(rest),
     )
 
 
 def activity_name(entry: Entry, page: Page, longest: int = 52) -> str:
-    """Our English name for an English reader, where there is one; else the official title."""
-    english = page.say is Language.EN and page.knowledge.catalogue.english_name(entry)
-    return shorten(english or entry.title, longest)
+    """Our own name for an English reader, and for an official title that is too long."""
+    gloss = page.knowledge.catalogue.glossary.get(entry.code) if entry.edition == 2025 else None
+    title = gloss.indonesian if gloss and len(entry.title) > longest else entry.title
+    return shorten(page.say(gloss.english, title) if gloss else title, longest)
 
 
 def _rows(
@@ -155,8 +160,8 @@ def _capital(audit: Audit, words: _Words, text: Phrases) -> list[str]:
     ]
 
 
-def _by_urgency(findings: Sequence[Finding], audit: Audit) -> list[Finding]:
-    """Without what the table has said, and what no longer matters for a code that is barred."""
+def _by_urgency(findings: Sequence[Finding], audit: Audit, page: Page) -> list[Finding]:
+    """Without what the table has said, and what changes nothing, as for a code that is barred."""
     barred = {verdict.line.code for verdict in audit.verdicts if verdict.barred}
 
     def bars(finding: Finding) -> bool:
@@ -165,6 +170,8 @@ def _by_urgency(findings: Sequence[Finding], audit: Audit) -> list[Finding]:
         return whole and finding.severity != "note" and barred.issuperset(finding.codes)
 
     def moot(finding: Finding) -> bool:
+        if finding.kind == "edition_inferred" and finding.severity == "note":
+            return not any(map(page.knowledge.catalogue.changed_meaning, finding.codes))
         about_filing = isinstance(finding.detail, Restricted) or finding.kind == "scale_unavailable"
         return about_filing and barred.issuperset(finding.codes) and not bars(finding)
 
@@ -175,19 +182,36 @@ def _by_urgency(findings: Sequence[Finding], audit: Audit) -> list[Finding]:
     )
 
 
-def _what_fits(findings: Sequence[Finding], words: _Words, room: float) -> dict[Finding, str]:
-    """Advice is given once. The rest is folded away whole, so that nothing is said twice."""
+def _what_fits(
+    findings: Sequence[Finding], words: _Words, room: float
+) -> tuple[dict[Finding, str], list[str]]:
+    """The lines to show, and the advice on them that is left for the fold.
+
+    Room goes to warnings, then to advice, which is given once, and last to notes.
+    """
     shown: dict[Finding, str] = {}
-    advised: set[str] = set()
-    for finding in findings[:_MOST_ROWS] if room < inf else findings:
-        said = words(finding)
-        needs_advice = finding.severity != "note" or is_gap(finding)
-        advice = said.action if needs_advice and said.action not in advised else ""
-        line = _line(finding, said.message, advice)
-        if len(line) <= room or (finding.severity == "blocks" and not shown):
-            shown[finding], room = line, room - len(line) - 1
-            advised.add(advice)
-    return shown
+
+    def fits(finding: Finding, advice: str = "") -> bool:
+        nonlocal room
+        line = _line(finding, words(finding).message, advice)
+        needed = len(line) - len(shown.get(finding, "")) + 1
+        if needed > room and (shown or finding.severity != "blocks"):
+            return False
+        shown[finding], room = line, room - needed
+        return True
+
+    warnings = [f for f in findings if f.severity != "note" or is_gap(f)]
+    fitting = [finding for finding in warnings if fits(finding)]
+    first_advised = {words(finding).action: finding for finding in reversed(fitting)}
+    left_over = [
+        f"• {escape(listed(finding.codes, 4))} → {escape(advice)}"
+        for advice, finding in reversed(first_advised.items())
+        if advice and not fits(finding, advice)
+    ]
+    if fitting == warnings:
+        for note in (finding for finding in findings if finding not in warnings):
+            fits(note)
+    return shown, left_over
 
 
 def _line(finding: Finding, message: str, advice: str) -> str:
@@ -210,7 +234,7 @@ def _what_folds(findings: Sequence[Finding], words: _Words, room: float) -> dict
 
 
 def _official_titles(verdicts: Sequence[Verdict], text: Phrases) -> list[str]:
-    """A deed needs them whole, and a table's cell may hold only our English name."""
+    """A deed needs them whole, and a table's cell may hold only our own name."""
     entries = dict.fromkeys(e for v in verdicts for e in (v.line.entry, v.line.sole_heir) if e)
     titles = [
         escape(titled(entry)) + (f" (KBLI {entry.edition})" if entry.edition != 2025 else "")

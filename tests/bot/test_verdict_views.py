@@ -107,8 +107,15 @@ def test_slack_accepts_several_audits_a_long_one_and_their_plain_forms(official)
     many = " ".join(entry.code for entry in official.catalogue.leaves(2020)[::30])
     results = [audited(official, codes, BALI) for codes in ("56101", "56303", many)]
     parts = sent(official, *results)
-    assert [part.blocks[1]["type"] for part in parts[:3]] == ["table"] * 3
+    assert "*56303* Cafes and coffee shops · Foreign owners: closed in Bali" in str(parts[0].blocks)
     assert draw(results[2], Page(official, Language.EN)).document
     assert not any(
         block_error(part.blocks) or block_error(simplified(part.blocks)) for part in parts
     )
+
+
+def test_a_note_does_not_take_the_room_of_a_warning(official):
+    text = shown(official, audited(official, "68111 55203 55901", BALI), Language.ID)
+    assert [line[:9] for line in text.splitlines() if line.startswith(("⚠️", "•"))] == [
+        f"⚠️ {code}:" for code in ("68111", "55203", "55901")
+    ]

@@ -59,6 +59,7 @@ class Comparison(Result):
                 }
                 for side in self.sides
             ],
+            "verdicts": {v.line.code: v for v in self.checked.verdicts} if self.checked else {},
             "deciding_question": self.question,
         }
 

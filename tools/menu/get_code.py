@@ -54,6 +54,7 @@ class Detail(Result):
             "code": self.entry.code,
             "edition": self.entry.edition,
             "title": self.entry.title,
+            "verdict": self.checked and self.checked.verdicts[0],
             "warnings": [f for f in findings if f.kind in _ABOUT_EDITIONS],
             "covers": list(self.covers),
             "excludes": [
