@@ -50,11 +50,10 @@ def verdict_blocks(
     audit: Audit,
     page: Page,
     standings: Mapping[int, str] | None = None,
-    small_print: Sequence[str] = (),
     also_cited: Sequence[Finding] = (),
     unabridged: bool = False,
 ) -> VerdictBlocks:
-    """`standings` go beside the numbered lines. `small_print` is more mrkdwn for the fold.
+    """`standings` go beside the numbered lines.
 
     `also_cited` are findings that the caller shows, whose bases belong with the others.
     `unabridged` is for the terminal, which has no limits and no workbook to hold the rest.
@@ -84,7 +83,6 @@ def verdict_blocks(
         *advice,
         *kept.values(),
         page.more(len(rest) - len(kept)),
-        *small_print,
         *_official_titles(listed_verdicts, text),
         *_bases([*shown, *kept, *also_cited], words, text, by_code=len(audit.lines) > 1),
         escape(coverage(audit, say)),

@@ -16,11 +16,6 @@ from tools.rules.investment import Capital, capital
 from tools.rules.verdict import Outcome, Verdict, effective, outcome
 
 _ONLY_IF_HELD = ("investment", "duplicate")
-_CAUTIONS = (
-    "wholesale_retail", "producer_retail", "single_purpose", "retired", "reused_number", "narrowed",
-    "closed", "foreign_cap", "reserved_for_msme", "regional", "scale_unavailable",
-    "joint_venture", "sector_unknown", "not_a_business",
-)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,11 +114,6 @@ def offered(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) 
             named = codes_of(each.line for each in (first, *others))
             findings.append(Finding("investment", "note", named, needed, needed.sources))
     return replace(result, findings=(), capital=None, held=False).with_findings(findings)
-
-
-def cautions(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) -> list[Finding]:
-    """The findings worth showing beside offered codes that have no room for their verdicts."""
-    return [f for f in offered(codes, profile, knowledge).findings if f.kind in _CAUTIONS]
 
 
 def _duplicates(codes: Sequence[GivenCode]) -> Iterator[Finding]:
