@@ -17,7 +17,7 @@ from tools.base.language import Language
 from tools.base.remarks import Problem, Remark
 from tools.base.text import shorten
 from tools.clients.records import Client
-from tools.documents.document import MAX_BYTES, Document, Upload, joined
+from tools.documents.document import MAX_BYTES, Document, Upload, about, joined
 from tools.documents.reader import read_upload
 from tools.menu.audit_codes import Audited
 from tools.menu.tool import Result
@@ -62,14 +62,15 @@ def review(job: Job) -> list[Result]:
     audits, by_document = reviewed.audits, reviewed.by_document
     if not audits:
         return [_classified(documents, job)]
-    account = _account(documents, job)
+    account = _account(documents, job, has_findings=len(audits) == 1)
     if reviewed.pair:
         compared = _differences([document.name for document in documents], reviewed.pair, job)
     else:
         compared = section(*(escape(word(gap, job.say)) for gap in reviewed.gaps))
     unread = any(row.use == "description" for d in documents for row in d.rows)
     if len(audits) == 1 and not unread and audit_view(audits[0], job.page)[1]:
-        return [*[Rendered(compared)] * bool(compared), Audited(audits[0]), Rendered(account)]
+        before, after = ([Rendered(blocks)] if blocks else [] for blocks in (compared, account))
+        return [*before, Audited(audits[0]), *after]
 
     sheets = [
         annotated_rows(_sheet_name(number, job), document, results, job.knowledge, job.say)
@@ -164,21 +165,19 @@ def _differences(names: Sequence[str], audits: Sequence[Audit], job: Job) -> lis
     )
 
 
-def _account(documents: Sequence[Document], job: Job) -> list[Block]:
-    """Says what became of every row."""
-    say, lines = job.say, []
+def _account(documents: Sequence[Document], job: Job, has_findings: bool = False) -> list[Block]:
+    """What became of a sheet's rows, and the doubts that no finding on screen has said."""
+    lines = []
     for document in documents:
-        uses = Counter(row.use for row in document.rows)
-        labels = {
-            "codes": say("with codes", "berisi kode"),
-            "description": say("descriptions", "uraian"),
-            "heading": say("headings", "judul"),
-            "skipped": say("skipped", "dilewati"),
-        }
-        counts = ", ".join(f"{count:,} {labels[use]}" for use, count in uses.items())
-        lines.append(f"{escape(shorten(document.name, 80))}, {say('rows', 'baris')}: {counts}.")
-        doubts = [word(doubt, say) for doubt in document.doubts]
-        lines += [f"⚠️ {escape(doubt)}" for doubt in doubts[:_DOUBTS_SHOWN]]
+        name, uses = shorten(document.name, 80), Counter(row.use for row in document.rows)
+        if not any(row.sheet.startswith("p. ") for row in document.rows[:1]):
+            counts = (Remark(f"files.rows_{use}", count=count) for use, count in uses.items())
+            counted = ", ".join(word(count, job.say) for count in counts)
+            lines.append(escape(word(Remark("files.rows", name=name, counts=counted), job.say)))
+        found = (row for row in document.rows if has_findings and row.company is not None)
+        said = {about(row.place, row.remark) for row in found if row.remark}
+        doubts = [about(name * (len(documents) > 1), x) for x in document.doubts if x not in said]
+        lines += [f"⚠️ {escape(word(doubt, job.say))}" for doubt in doubts[:_DOUBTS_SHOWN]]
         lines.append(job.page.more(len(doubts) - _DOUBTS_SHOWN))
     return context(*lines)
 

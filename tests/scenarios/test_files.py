@@ -1,13 +1,15 @@
 """Files dropped in Slack, and the files that come back."""
 
 import io
+import json
 
 import docx
 import openpyxl
 import pytest
 
 from tests.fakes.openai import calls
-from tests.sample_files import make_docx, make_pdf, make_xlsx
+from tests.sample_files import make_docx, make_ods, make_pdf, make_xlsx
+from tests.sample_papers import NUMBER, make_nib, make_profile
 from tools.clients import lookup
 
 SHEET = [
@@ -46,15 +48,15 @@ async def test_pasted_cells_are_read(bot, ask):
     cells = [[{"type": "raw_text", "text": str(cell) or " "} for cell in row] for row in SHEET[:3]]
     as_table = await ask("", attachments=[{"blocks": [{"type": "table", "rows": cells}]}])
     as_text = await ask("audit\nKlien\tKBLI\nPT Satu\t46511\nPT Satu\t47401")
-    assert "*PT Satu* · *1 blocking*" in as_table.content
-    assert "*PT Satu* · *1 blocking*" in as_text.content
+    assert "*PT Satu*\n*🛑" in as_table.content
+    assert "*PT Satu*\n*🛑" in as_text.content
 
 
 async def test_the_model_sees_a_file_only_by_name(bot, slack, model, ask):
     model.script(calls(("review_files", {"foreign_owned": True})))
     file = slack.add_file("nib.txt", b"53200 - Jasa kurir")
     reply = await ask("a Singaporean buyer takes this over, any problem?", files=[file])
-    assert "capped at 49%" in reply.content
+    assert "49%" in reply.content
     assert "53200" not in model.requests[0].text
 
 
@@ -141,7 +143,7 @@ async def test_a_blocked_upload_is_said(bot, slack, ask):
 
 async def test_convert_reads_a_file_as_2020(bot, slack, ask):
     reply = await ask("convert", files=[slack.add_file("a.csv", b"KBLI\n52291")])
-    assert "→ *52311*" in reply.content
+    assert "52291 → 52311" in reply.content
 
 
 async def test_an_import_leads_with_the_editions_that_it_guessed(bot, slack, ask):
@@ -153,3 +155,39 @@ async def test_an_import_leads_with_the_editions_that_it_guessed(bot, slack, ask
 async def test_precedents_are_refused_when_the_file_names_another_edition(bot, slack, ask):
     file = slack.add_file("a.csv", b"Uraian usaha;KBLI 2020\nekspedisi muatan;52291")
     assert "holds KBLI 2020 codes" in (await ask("import precedents 2025", files=[file])).content
+
+
+def papers_of_one_company():
+    courier, clothes = ("53200", "Kurir"), ("47711", "Pakaian")
+    return {
+        "ahu.pdf": make_profile([(*courier, ""), (*clothes, "")]),
+        "nib.pdf": make_nib([clothes], dates=["2 Juli 2026"]),
+    }
+
+
+async def test_two_papers_of_one_company_are_compared_and_audited_as_one(bot, slack, ask):
+    files = [slack.add_file(name, data) for name, data in papers_of_one_company().items()]
+    content = (await ask("audit", files=files)).content
+    assert "*In ahu.pdf but not in nib.pdf*\n*53200*" in content
+    assert content.count("PT CONTOH RASA") == 1 and "companies" not in content
+
+
+async def test_doubts_about_files_are_in_the_json(run, tmp_path):
+    for name, data in papers_of_one_company().items():
+        (tmp_path / name).write_bytes(data)
+    output = await run("audit", "--json", *(f"--file={path}" for path in tmp_path.glob("*.pdf")))
+    record = json.loads(output)
+    assert (record["nib"], len(record["entries"])) == (NUMBER, 2)
+    assert record["doubts"] == ["53200: in ahu.pdf, but not in nib.pdf."]
+
+
+@pytest.mark.parametrize("question", ["which code is for selling laptops in a shop?", "47401"])
+async def test_a_question_is_answered_whatever_its_screenshot(start, slack, ask, question):
+    await start(openai_api_key=None)
+    reply = await ask(question, files=[slack.add_file("layar.gif", b"GIF89a")])
+    assert "47401" in reply.content
+
+
+async def test_a_small_file_that_unfolds_to_gigabytes_ends_only_its_job(bot, slack, ask):
+    reply = await ask("", files=[slack.add_file("a.ods", make_ods([["x"]], repeat=9000))])
+    assert "too large" in reply.content

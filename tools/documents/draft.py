@@ -41,7 +41,7 @@ class Draft:
         self._with_codes: list[_Client] = []
         self._doubts: dict[Remark, None] = {}
         self._by_nib: dict[str, _Client] = {}
-        self._described: dict[int, _Client] = {}
+        self._codeless: dict[int, _Client] = {}
 
     def doubt(self, remark: Remark, line: Line | None = None, first: bool = False) -> None:
         """One that comes first cannot be crowded out."""
@@ -101,6 +101,8 @@ class Draft:
         if doubt:
             self.doubt(doubt, line)
         if not codes and not description:
+            if doubt and line.sheet.startswith("p. "):  # A paper's lost code is never all clear.
+                self._codeless[len(self._rows)] = self._client(name)
             self.pass_over(line, "skipped", doubt)
             return
         client = self._client(name)
@@ -112,7 +114,7 @@ class Draft:
             if key not in client.codes or given.role == "main":
                 client.codes[key] = given
         if not codes:
-            self._described[len(self._rows)] = client
+            self._codeless[len(self._rows)] = client
         self._rows.append(
             Row(
                 line.sheet,
@@ -141,7 +143,7 @@ class Draft:
         doubts = [*list(self._doubts)[: MAX_DOUBTS // 2], *about_rows][:MAX_DOUBTS]
         if (more := len(self._doubts) + len(about_rows) - len(doubts)) > 0:
             doubts.append(Remark("files.more_doubts", count=more))
-        for number, client in self._described.items():
+        for number, client in self._codeless.items():
             self._rows[number] = replace(self._rows[number], company=client.index)
         return Document(file_name, companies, tuple(self._rows), tuple(doubts))
 
