@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from bot.cli import permits
 from bot.cli.session import read_file, session
 from bot.routes.asked import COMPLETE_ENDINGS
 from bot.views.stats import stats_view
@@ -35,18 +36,27 @@ async def catalogue(reload: bool) -> None:
     async with session(with_catalogue=False) as app:
         load = app.library.load_catalogue if reload else app.library.ensure_catalogue
         await load(app.settings.kbli_source)
-        knowledge = await app.library.current()
+        await permits.try_permits(app)
+        knowledge, permits_line = await app.library.current(), await permits.status(app)
     old, new = knowledge.catalogue.leaves(2020), knowledge.catalogue.leaves(2025)
     pairs = sum(len(knowledge.catalogue.heirs(entry.code)) for entry in old)
     print(f"KBLI 2025: {len(new):,} codes\nKBLI 2020: {len(old):,} codes\nConversions: {pairs:,}")
     print(f"Precedents: {len(knowledge.precedents):,}")
     for table in knowledge.facts.tables.values():
         print(f"{table.kind}: {len(table.rows):,} rows as of {table.as_of} ({table.source})")
+    print(permits_line)
 
 
-async def load_facts(kind: TableKind, file: Path, as_of: date, source: str, lift: bool) -> None:
-    if as_of > date.today():
+async def load_facts(
+    kind: TableKind, file: Path, as_of: date | None, source: str | None, lift: bool
+) -> None:
+    if as_of and as_of > date.today():
         raise UserError(f"--as-of {as_of} is in the future.")
+    if kind == "permits":
+        await permits.load_file(file, as_of, source)
+        return
+    if not (as_of and source):
+        raise UserError("Give the table's date with --as-of, and its origin with --source.")
     table = FactTable(kind, source, as_of, read_table(read_file(file)))
     async with session() as app:
         rows = await app.library.load_facts(table, lift)

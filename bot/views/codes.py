@@ -7,6 +7,7 @@ from bot.views.blocks import actions, bold, context, escape, fold, section
 from bot.views.drawn import view
 from bot.views.limits import statement
 from bot.views.page import Page
+from bot.views.permit_buttons import permits_button
 from bot.views.phrases import Phrases, sentence
 from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
@@ -29,7 +30,11 @@ def detail_view(detail: Detail, page: Page) -> list[Block]:
     entry, catalogue = detail.entry, page.knowledge.catalogue
     siblings = catalogue.children(detail.parents[-1]) if detail.parents else []
     rivals = [entry, *(s for s in siblings if s != entry)] if len(siblings) <= 4 else []
-    buttons = actions(page.compare_button(rivals), page.right_button(entry, detail.query))
+    buttons = actions(
+        permits_button(entry, page, detail.query),
+        page.compare_button(rivals),
+        page.right_button(entry, detail.query),
+    )
     if detail.checked is None:
         return [*meaning_blocks(detail, page), *buttons]
     rules, findings = _other_rules(detail.checked.verdicts[0], page)

@@ -1,7 +1,7 @@
 """Regulatory facts as data. Each carries its basis and date, and an operator can replace them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
@@ -13,6 +13,7 @@ from tools.base.language import UserError
 from tools.kbli.company import Scale
 from tools.reading.places import provinces_in
 from tools.reference.dataset import Cells, Dataset, shipped_csv
+from tools.reference.issuing_times import IssuingTimes
 from tools.reference.rulebook_rows import shipped_rulebook
 
 TableKind = str
@@ -122,9 +123,12 @@ class FactTable:
 
 
 class Facts:
-    def __init__(self, loaded: Iterable[FactTable] = ()) -> None:
+    def __init__(
+        self, loaded: Iterable[FactTable] = (), issuing_days: Mapping[str, int] | None = None
+    ) -> None:
         """Of a shipped and a loaded table, the later date wins; the loaded one on a tie."""
         self.tables = dict(shipped())
+        self.issuing_times = IssuingTimes(issuing_days or {})
         for table in loaded:
             if (in_use := self.tables.get(table.kind)) and table.as_of >= in_use.as_of:
                 self.tables[table.kind] = in_use.version(table.source, table.as_of, table.rows)
