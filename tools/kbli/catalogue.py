@@ -1,4 +1,4 @@
-"""Both editions of KBLI and the conversion between them, in memory."""
+"""The editions of KBLI and the conversion between them, in memory."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tools.kbli.glossary import Gloss
+from tools.kbli.history import Move, load_history
 
-Edition = Literal[2020, 2025]
+Edition = Literal[2017, 2020, 2025]
 
 # The conversion table links these numbers to themselves although their meaning changed.
 SELF_LINKED_WITH_NEW_MEANING = frozenset({"58120", "58130", "60102"})
@@ -20,6 +21,7 @@ class Entry:
     edition: Edition
     code: str
     title: str
+    """KBLI 2017's are not on file, so its codes go by those of the 2020 codes that they became."""
     description: str
     parent: str | None
 
@@ -57,16 +59,31 @@ class Catalogue:
         for old, new in sorted(conversions):
             self._heirs[old].append(self._entries[new, 2025])
             self._predecessors[new].append(self._entries[old, 2020])
+        history = load_history()
+        self.holders = history.holders
+        self._moves: dict[str, list[Move]] = defaultdict(list)
+        for move in history.moves:
+            if self.get(move.old, 2020) and self.get(move.new):
+                self._moves[move.old].append(move)
+        self._from_2017: dict[str, list[Entry]] = defaultdict(list)
+        for old, new in history.from_2017:
+            if later := self.get(new, 2020):
+                self._from_2017[old].append(later)
+        for code, became in self._from_2017.items():
+            titles = [e.title for e in became if e.code == code] or [e.title for e in became]
+            self._entries[code, 2017] = Entry(2017, code, " / ".join(titles[:3]), "", None)
 
     def get(self, code: str, edition: Edition = 2025) -> Entry | None:
         return self._entries.get((code, edition))
 
     def find(self, code: str, preferred: Edition | None = None) -> Entry | None:
-        """The code in the preferred edition, or else in whichever has it, 2025 first."""
-        return self.get(code, preferred or 2025) or self.get(code, 2025) or self.get(code, 2020)
+        """The code in the preferred edition, or else in the nearest that has it."""
+        order = (2017, 2020, 2025) if preferred == 2017 else (preferred or 2025, 2025, 2020, 2017)
+        return next(filter(None, (self._entries.get((code, year)) for year in order)), None)
 
     def leaves(self, edition: Edition = 2025) -> list[Entry]:
-        found = (e for e in self._entries.values() if e.edition == edition and e.is_leaf)
+        """The five-digit codes that have official text, which KBLI 2017's do not."""
+        found = (e for e in self._entries.values() if e.edition == edition != 2017 and e.is_leaf)
         return sorted(found, key=lambda entry: entry.code)
 
     def children(self, entry: Entry) -> list[Entry]:
@@ -77,8 +94,21 @@ class Catalogue:
         parent = self.get(entry.parent, entry.edition) if entry.parent else None
         return [*self.parents(parent), parent] if parent else []
 
-    def heirs(self, code_2020: str) -> list[Entry]:
-        return self._heirs.get(code_2020, [])
+    def in_2020(self, old: Entry) -> list[Entry]:
+        """The 2020 codes that a 2017 code became. A 2020 code is itself, and a 2025 one is none."""
+        if old.edition == 2017:
+            return self._from_2017[old.code]
+        return [old] if old.edition == 2020 else []
+
+    def heirs(self, code: str, edition: Edition = 2020) -> list[Entry]:
+        """Its 2025 codes by the official tables."""
+        if edition == 2020:
+            return self._heirs.get(code, [])
+        through = self._from_2017.get(code, []) if edition == 2017 else []
+        return list(dict.fromkeys(heir for later in through for heir in self.heirs(later.code)))
+
+    def moves(self, code_2020: str) -> list[Move]:
+        return self._moves.get(code_2020, [])
 
     def predecessors(self, code_2025: str) -> list[Entry]:
         return self._predecessors.get(code_2025, [])
@@ -87,9 +117,9 @@ class Catalogue:
         gloss = self.glossary.get(entry.code) if entry.edition == 2025 else None
         return gloss.english if gloss else None
 
-    def is_reused(self, code: str) -> bool:
-        """The number is in both editions, for different activities."""
-        heirs = [heir.code for heir in self.heirs(code)]
+    def is_reused(self, code: str, edition: Edition = 2020) -> bool:
+        """The number is in that edition and in 2025, for different activities."""
+        heirs = [heir.code for heir in self.heirs(code, edition)]
         moved = code not in heirs or code in SELF_LINKED_WITH_NEW_MEANING
         return bool(heirs) and moved and self.get(code, 2025) is not None
 

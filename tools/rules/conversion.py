@@ -67,7 +67,7 @@ def _convert(line: Line, knowledge: Knowledge) -> Line:
         return line
     if entry.edition == 2025:
         return replace(line, options=(entry,))
-    heirs = knowledge.catalogue.heirs(entry.code)
+    heirs = knowledge.catalogue.heirs(entry.code, entry.edition)
     own = [heir for heir in heirs if not heir.is_brokerage]
     # A number that gave way mostly to brokerage was a brokerage too (a platform, an agent).
     if len(own) * 2 < len(heirs) and all(heir.code != entry.code for heir in own):
@@ -79,8 +79,8 @@ def _convert(line: Line, knowledge: Knowledge) -> Line:
 
 
 def _change(old: Entry, catalogue: Catalogue) -> Change:
-    heirs = catalogue.heirs(old.code)
-    if catalogue.is_reused(old.code):
+    heirs = catalogue.heirs(old.code, old.edition)
+    if catalogue.is_reused(old.code, old.edition):
         return "reused"
     if len(heirs) > 1:
         return "split"
@@ -91,7 +91,7 @@ def _change(old: Entry, catalogue: Catalogue) -> Change:
 
 def conversion_findings(line: Line, knowledge: Knowledge) -> Iterator[Finding]:
     catalogue, code = knowledge.catalogue, line.code
-    old, new = catalogue.get(code, 2020), catalogue.get(code, 2025)
+    old, new = line.entry if line.change else catalogue.get(code, 2020), catalogue.get(code, 2025)
     if old is None or not old.is_leaf or not (line.change or line.assumed):
         return
     sources = (knowledge.facts.rules["editions"],)
@@ -100,7 +100,7 @@ def conversion_findings(line: Line, knowledge: Knowledge) -> Iterator[Finding]:
     if new is None:
         severity: Severity = "blocks" if line.given.edition == 2025 else "review"
         yield Finding("retired", severity, (code,), meanings, sources)
-    elif catalogue.is_reused(code):
+    elif catalogue.is_reused(code, old.edition):
         yield Finding("reused_number", "review", (code,), meanings, sources)
     elif line.assumed and catalogue.is_narrowed(code):
         yield Finding("narrowed", "note", (code,), meanings, sources)

@@ -34,7 +34,7 @@ def read_editions(
     catalogue = knowledge.catalogue
     if not catalogue.official:
         # With no 2020 catalogue, a 2020 number must not be read under its 2025 meaning.
-        known = [(g, None if g.edition == 2020 else catalogue.get(g.code)) for g in codes]
+        known = [(g, None if g.edition in (2017, 2020) else catalogue.get(g.code)) for g in codes]
         return [Line(given, entry) for given, entry in known], []
     by_number = {given: _only_edition(given.code, knowledge) for given in codes}
     by_title = {given: _title_edition(given, knowledge) for given in codes if not by_number[given]}
@@ -46,6 +46,7 @@ def read_editions(
     findings: list[Finding] = []
     for given in codes:
         edition = by_number[given] or given.edition or by_title[given] or inferred
+        edition = 2017 if given.edition == 2017 else edition
         entry = catalogue.find(given.code, edition)
         readings.append(Line(given, entry, assumed=edition is None))
         if entry and given.edition:

@@ -132,7 +132,7 @@ def test_edition_beside_a_code(text, editions):
         ("founded in 2020", None),
         ("KBLI 2020 or KBLI 2025?", None),
         ("KBLI 2020 or 2025?", None),
-        ("KBLI 2017", None),
+        ("KBLI 2017", 2017),
     ],
 )
 def test_stated_edition(text, edition):
