@@ -14,10 +14,10 @@ from tools.search.corpus import Corpus
 from tools.search.matrices import scale_columns, unit_rows
 from tools.search.postings import Vector
 
-NAME = 2.0
-TITLE = 1.5
+NAME = 1.5
+TITLE = 1.0
 TERM = 1.0
-COVERS = 0.4
+COVERS = 0.3
 POINTED_AT = 0.3
 PARENT = 0.1
 BORROWED = 0.4
@@ -80,7 +80,7 @@ def as_matrix(cells: Iterator[Cell], codes: int, corpus: Corpus) -> sparse.csr_a
 def borrowed_goods(
     goods: sparse.csr_array, kinds: Sequence[str], rarity: Vector
 ) -> sparse.csr_array:
-    """Lends each code's products to its nearest wholesale code and its nearest retail code.
+    """Lends each code's products to its nearest wholesale, retail, repair and rental codes.
 
     So "importer of tofu" finds a wholesale code although only the maker's terms name tofu.
     """
@@ -88,7 +88,7 @@ def borrowed_goods(
     profiles.data /= profiles.data + 1
     profiles = unit_rows(scale_columns(profiles, rarity))
     links = sparse.lil_array((len(kinds), len(kinds)))
-    for trade in _TRADES:
+    for trade in (*_TRADES, "repairs", "rents"):
         sellers = np.flatnonzero([kind == trade for kind in kinds])
         lenders = np.flatnonzero([kind in _WITH_GOODS and kind != trade for kind in kinds])
         if len(sellers) and len(lenders):

@@ -12,17 +12,19 @@ from tools.kbli.catalogue import Entry
 from tools.search.features import Features
 from tools.search.kinds import Kinds
 from tools.search.postings import Postings, Vector
-from tools.search.query import Query
+from tools.search.query import WEIGHTS, Query
 from tools.search.words import exact, pair
 
 # What a word counts as written, by its root, and with its neighbour; and each time it is repeated.
-EXACT = 0.4
-ROOT = 0.6
-PAIR = 0.3
-REPEAT = 0.35
+EXACT = 0.5
+ROOT = 0.5
+PAIR = 0.4
+REPEAT = 0.5
 
-WHOLE_NAME = 0.4
-SIBLING = 0.3
+WHOLE_NAME = 0.8
+PRESENT = 0.5
+"""A code has a word in full from this strength on, about that of one short term."""
+SIBLING = 0.15
 """How far a code is drawn up towards the best one in its three-digit group."""
 
 
@@ -46,6 +48,7 @@ class Index:
         if not self._columns({word.root: 1 for word in query.words if word.role != "vague"}):
             return np.zeros(len(self.entries))
         scores = self.codes.total(self._weights(query)) + WHOLE_NAME * self.whole_names(query)
+        scores *= np.sqrt(self._coverage(query))
         best_in_group = np.zeros(len(scores))
         np.maximum.at(best_in_group, self.groups, scores)
         scores += SIBLING * (best_in_group[self.groups] - scores)
@@ -79,13 +82,25 @@ class Index:
             seen[key] += 1
         return self._columns(weights)
 
+    def _coverage(self, query: Query) -> Vector:
+        """The share of the words that each code has: "kursus" rules out a salon, though common."""
+        said = {w.root: w.weight / WEIGHTS[w.role] for w in query.words if w.role != "vague"}
+        columns = self._columns(said)
+        codes, values, which = self.codes.gather({column: n for n, column in enumerate(columns)})
+        weights, at = np.array([*columns.values()]), which.astype(int)
+        present = np.minimum(values / self.rarities[list(columns)][at] / PRESENT, 1)
+        held = np.bincount(codes, weights[at] * present, len(self.entries))
+        coverage: Vector = (held / weights.sum() + 0.1) / 1.1
+        return coverage
+
     def whole_names(self, query: Query) -> Vector:
-        """Credits each code for the one name or term of its that the query most nearly holds."""
+        """Credits each code for the one name or term of its that is nearest to being the query."""
         roots = {word.root: word.weight for word in sorted(query.words, key=lambda w: w.weight)}
         names, values, weights = self.names.gather(self._columns(roots))
         touched, which = np.unique(names, return_inverse=True)
         share = np.bincount(which, values) / self.name_sizes[touched]
         best = np.zeros(len(self.entries))
         credit = np.bincount(which, values * weights) * share**2
+        credit *= np.bincount(which, weights) / (sum(roots.values()) or 1)
         np.maximum.at(best, self.name_codes[touched], credit)
         return best

@@ -19,10 +19,11 @@ from tools.search.postings import rarities
 from tools.search.vocabulary import Vocabulary
 
 # BM25's k1 and b.
-SATURATION = 1.3
-LENGTH = 0.3
+SATURATION = 1.7
+LENGTH = 0.2
 PASSING = 0.3
 """A mention weaker than this makes a word less common than a term does."""
+DILUTION = 0.75
 COMMON_IN_NAME = 0.4
 POPULARITY = 0.2
 FEW_TERMS, USUAL_TERMS, MANY_TERMS = 8, 30, 60
@@ -44,7 +45,7 @@ def _index(catalogue: Catalogue, edition: Edition, corpus: Corpus) -> Index:
     prose = fields.as_matrix(fields.prose(entries, catalogue, corpus), len(entries), corpus)
     # "bakso" says more as a whole term than inside "mesin giling bakso".
     lengths = np.maximum(corpus.matrix @ corpus.is_telling.astype(float), 1)
-    named = scale_columns(names, lengths**-0.5) @ corpus.matrix
+    named = scale_columns(names, lengths**-DILUTION) @ corpus.matrix
     described = prose @ corpus.matrix
     described.data = np.minimum(described.data, np.sqrt(described.data * fields.COVERS))
     counts = named + described

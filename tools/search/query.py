@@ -10,15 +10,15 @@ from tools.search.words import NEGATED, NEGATION_REACH, Token, load_lexicon
 WordRole = Literal["telling", "cue", "vague"]
 """A telling word could name a trade or a product."""
 
-WEIGHTS = {"telling": 1.0, "cue": 0.5, "vague": 0.4}
+WEIGHTS = {"telling": 1.0, "cue": 0.5, "vague": 0.6}
 ASIDE = 0.7
 MENDED = 0.7
-IMPLIED = 0.6
+IMPLIED = 0.35
 # What a cue counts, beside 1 for a plain one.
 ASIDE_CUE = 0.3
 NEGATED_CUE = -0.5
 HINT = 0.6
-FADE = 0.03
+FADE = 0.08
 """People name the business first, so each later word counts a little less."""
 
 

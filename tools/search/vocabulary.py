@@ -1,19 +1,15 @@
 """The words that the index knows, their roots, and the nearest known word to any other."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-
-import Stemmer
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 
 from tools.base.language import Language
+from tools.search.spelling import Speller
 from tools.search.words import NEGATED
 
 SHORTEST_ROOT = 4
-SHORTEST_TYPO = 5
-SHORTEST_DOUBLE_TYPO = 9
+LONGEST_WORD = 24
 
 # A nasal prefix swallows the root's first letter: tanam, menanam. Chat drops the "me": nanam.
 _PREFIXES = [
@@ -37,7 +33,7 @@ class Vocabulary:
     def __init__(self, english: Counter[str], indonesian: Counter[str]) -> None:
         self._counts = dict(english + indonesian)
         self._indonesian = frozenset(w for w in indonesian if indonesian[w] > english[w])
-        stem = Stemmer.Stemmer("english", 0).stemWord
+        stem = _stemmer()
         self.roots: Mapping[str, str] = {
             word: self._indonesian_root(word) if word in self._indonesian else stem(word)
             for word in self._counts
@@ -50,17 +46,14 @@ class Vocabulary:
             for word in english
             if 4 * min(english[word], indonesian[word]) >= max(english[word], indonesian[word])
         )
-        self._similar: dict[tuple[str, int], list[str]] = defaultdict(list)
-        for word in sorted(self._counts, key=lambda word: -self._counts[word]):
-            self._similar[word[0], len(word)].append(word)
+        self._speller = Speller(sorted(self._counts, key=lambda word: -self._counts[word]))
 
     def root(self, word: str) -> str:
         if word.startswith(NEGATED):
             return NEGATED + self.root(word[1:])
         if known := self.roots.get(word) or self.roots.get(word.removesuffix("s")):
             return known
-        # A stemmer must not be shared between threads, and cannot be pickled.
-        english: str = Stemmer.Stemmer("english", 0).stemWord(word)
+        english = _stemmer()(word)
         if english not in self._by_root and (indonesian := self._indonesian_root(word)) != word:
             return indonesian
         return english
@@ -74,15 +67,14 @@ class Vocabulary:
         return Language.ID if word in self._indonesian else Language.EN
 
     def mend(self, word: str) -> list[str]:
-        """What an unknown word was meant to be: a word with a typo, or two run together."""
-        if not SHORTEST_TYPO <= len(word) <= 24:
+        """What an unknown word was meant to be: another spelling, a typo, or two run together."""
+        if len(word) > LONGEST_WORD:
             return []
-        edits = 2 if len(word) >= SHORTEST_DOUBLE_TYPO else 1
-        lengths = sorted(range(len(word) - edits, len(word) + edits + 1), reverse=True)
-        choices = [known for n in lengths for known in self._similar.get((word[0], n), ())]
-        near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits)
-        if near:
-            return [min(near, key=lambda match: (match[1], -self._counts[match[0]]))[0]]
+        if meant := self._speller.meant(word):
+            return [meant]
+        # "pesulap" does sulap, but the known "pesawat" and "peserta" must keep their "pe".
+        if word.startswith("pe") and len(word) > 6 and word[2:] in self._indonesian:
+            return [word[2:]]
         halves = ([word[:cut], word[cut:]] for cut in range(4, len(word) - 3))
         return next((pair for pair in halves if all(half in self.roots for half in pair)), [])
 
@@ -91,6 +83,14 @@ class Vocabulary:
         roots = (root for root in _without_affixes(word) if root in self._indonesian)
         root = max(roots, key=len, default=None)
         return self._indonesian_root(root) if root else word
+
+
+def _stemmer() -> Callable[[str], str]:
+    """One must not be shared between threads. It is slow to import, and known words need none."""
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    stem: Callable[[str], str] = EnglishStemmer().stemWord
+    return stem
 
 
 def _without_affixes(word: str) -> Iterator[str]:

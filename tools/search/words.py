@@ -17,7 +17,7 @@ NEGATED = "!"
 NEGATION_REACH = 3
 PAIRED = "|"
 # "3kg" is two words, while "&" inside a name ("F&B") and "," inside a number part nothing.
-TOKEN = re.compile(r"\d{1,4}(?=[a-z]{2})|[^\W_]+|[;:!?()+\n]|,(?!\d\d\d)|[.&](?!\w)")
+_TOKEN = r"\d{1,4}(?=[a-z]{2})|[^\W_]+|[;:!?()+\n]|,(?!\d\d\d)|[.&](?!\w)"
 _DOUBLED = re.compile(r"([a-z]{3,})2(?:an|nya)?")
 
 Role = Literal[
@@ -49,9 +49,9 @@ class Lexicon:
     languages: Mapping[str, Language]
     pronouns: frozenset[str]
     passing_on: frozenset[str]
-    beside_it: frozenset[str]
     phrases: Mapping[str, frozenset[str]]
-    """The lists under `formalities` and `talk`, by name."""
+    """The lists under `formalities`, `talk` and `beside`, by name."""
+    token: re.Pattern[str]
 
 
 @cache
@@ -78,6 +78,8 @@ def load_lexicon() -> Lexicon:
     for broad, narrower in lists["implied"].items():
         for word in narrower.split():
             implied.setdefault(spellings.get(word, word), []).append(broad)
+    named = lists["formalities"] | lists["talk"] | lists["beside"]
+    two_words = [spelling.replace("-", "[- ]") for spelling in spellings if "-" in spelling]
     return Lexicon(
         roles,
         frozenset(phrase.split()[0] for phrase in roles if " " in phrase),
@@ -88,25 +90,26 @@ def load_lexicon() -> Lexicon:
         languages,
         frozenset(entries(lists["looking_back"]["pronouns"])),
         frozenset(entries(lists["looking_back"]["verbs"])),
-        frozenset(entries(lists["it"]["beside"])),
-        {k: frozenset(entries(v)) for k, v in (lists["formalities"] | lists["talk"]).items()},
+        {k: frozenset(entries(v)) for k, v in named.items()},
+        re.compile(rf"(?i:{'|'.join(two_words)})\b|{_TOKEN}"),
     )
 
 
 def plain(word: str) -> str:
     """Lower case, without accents, in its usual spelling."""
-    word = "ict" if word == "IT" else word.lower()
+    word = "ict" if word == "IT" else word.lower().replace(" ", "-")
+    spellings = load_lexicon().spellings
     if not word.isascii():
         letters = unicodedata.normalize("NFKD", word)
         word = "".join(letter for letter in letters if not unicodedata.combining(letter)).lower()
-    if "2" in word and (doubled := _DOUBLED.fullmatch(word)):
+    if "2" in word and word not in spellings and (doubled := _DOUBLED.fullmatch(word)):
         word = doubled[1]  # "toko2" is "toko-toko"
-    return load_lexicon().spellings.get(word, word)
+    return spellings.get(word, word)
 
 
 def tokenize(text: str) -> list[Token]:
     lexicon = load_lexicon()
-    matches = list(TOKEN.finditer(text))
+    matches = list(lexicon.token.finditer(text))
     words = [plain(match[0]) for match in matches]
     tokens, at = [], 0
     while at < len(words):
@@ -115,8 +118,10 @@ def tokenize(text: str) -> list[Token]:
             for size in range(2, min(5, len(words) - at) + 1):
                 if (longer := " ".join(words[at : at + size])) in lexicon.roles:
                     phrase, length = longer, size
-        if phrase == "it" and not lexicon.beside_it.isdisjoint(words[max(at - 1, 0) : at + 2]):
+        if phrase == "it" and not lexicon.phrases["it"].isdisjoint(words[max(at - 1, 0) : at + 2]):
             phrase = "ict"
+        if phrase == "service" and (at == 0 or words[at - 1] in lexicon.phrases["service"]):
+            phrase = "servis" if words[at + 1 :] else phrase
         role = lexicon.roles.get(phrase, "vague" if phrase.isdigit() else "word")
         tokens.append(Token(phrase, role, matches[at].start(), matches[at + length - 1].end()))
         at += length
@@ -143,7 +148,7 @@ class PhraseReader:
 
     def __call__(self, phrase: str) -> list[str]:
         words, negated = [], 0
-        for raw in TOKEN.findall(phrase):
+        for raw in load_lexicon().token.findall(phrase):
             if not (known := self._seen.get(raw)):
                 word = plain(raw)
                 known = self._seen[raw] = word, load_lexicon().roles.get(word, "word")
