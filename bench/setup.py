@@ -13,6 +13,7 @@ from bot.base.settings import Settings
 from bot.cli.evaluate import read_cases
 from bot.turn.app import App, open_app
 from db.embedded import embedded_postgres
+from tools.reference.permit_loading import ensure_permits
 from tools.search.evaluation import Case
 
 NO_CAPS = {"kbli_user_daily_dollars": 1e6, "kbli_workspace_daily_dollars": 1e6}
@@ -31,6 +32,7 @@ async def fresh_app(model: Any = None, **overrides: Any) -> AsyncIterator[App]:
         settings = Settings(**wiring | overrides)
         async with open_app(settings, with_model=True) as app:
             await app.library.ensure_catalogue(settings.kbli_source)
+            await ensure_permits(app.db, settings.kbli_source)
             await app.library.current()
             yield app
 

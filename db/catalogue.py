@@ -14,7 +14,7 @@ from db.engine import Database
 from db.schema.clients import precedents
 from db.schema.reference import conversions, data_versions, entries, fact_tables
 
-Subject = Literal["catalogue", "facts", "precedents", "notes"]
+Subject = Literal["catalogue", "facts", "precedents", "notes", "permits"]
 
 _VERSIONS = select(data_versions.c.subject, data_versions.c.version)
 # Not the id alone, which a restored database can give to another precedent.

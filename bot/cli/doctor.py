@@ -14,7 +14,7 @@ from bot.base.settings import Settings, load_settings
 from bot.slack.api import check_socket, open_slack
 from bot.slack.manifest import OPTIONAL_SCOPES, SCOPES
 from bot.turn.app import App, open_app
-from db import usage
+from db import permits, usage
 from db.engine import DatabaseSetupError
 from tools.base.language import UserError
 from tools.menu.registry import TOOLS
@@ -93,6 +93,11 @@ async def _data(app: App) -> AsyncIterator[Check]:
         yield Check("ok", "catalogue", "Both editions and the conversion table are loaded.")
     except UserError as error:
         yield Check("FAIL", "catalogue", f"{error} Then run kbli-bot catalogue.")
+    if file := await permits.file_in_use(app.db):
+        yield Check("ok", "permits", f"{file.codes:,} codes, as of {file.as_of}.")
+    else:
+        fix = "kbli-bot serve and kbli-bot permits fetch them if the source has them"
+        yield Check("warn", "permits", f"Not loaded, so answers give only risk and licence. {fix}.")
     for table in (await app.library.current()).facts.tables.values():
         age = (date.today() - table.as_of).days
         line = f"As of {table.as_of}, {age} days old."

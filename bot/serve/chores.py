@@ -8,6 +8,7 @@ from bot.slack.api import Slack
 from bot.turn.app import App
 from bot.turn.retention import erase_old
 from db import spend
+from tools.reference.permit_loading import ensure_permits
 
 _MINUTE, _HOUR = 60, 3_600
 
@@ -23,6 +24,7 @@ def chores(app: App, slack: Slack) -> list[Chore]:
     settings = app.settings
     return [
         Chore("catalogue", _HOUR, lambda: app.library.ensure_catalogue(settings.kbli_source)),
+        Chore("permits", _HOUR, lambda: ensure_permits(app.db, settings.kbli_source)),
         Chore("retention", _HOUR, lambda: erase_old(app)),
         Chore("abandoned spend", _MINUTE, lambda: spend.settle_abandoned(app.db)),
     ]

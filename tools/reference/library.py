@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from db import catalogue as stored
-from db import notes
+from db import notes, permits
 from db.engine import Database
 from tools.base.language import UserError
 from tools.base.text import listed
@@ -87,9 +87,9 @@ class Library:
             indexed = await self._indexed(versions.get("catalogue", ""))
             knowledge = Knowledge(indexed.catalogue, Facts(), indexed.search)
             changed = set(versions)
-        if "facts" in changed:
-            facts = await asyncio.to_thread(Facts, await self._loaded_tables())
-            knowledge = replace(knowledge, facts=facts)
+        if changed & {"facts", "permits"}:
+            tables, days = await self._loaded_tables(), await permits.issuing_days(self._db)
+            knowledge = replace(knowledge, facts=await asyncio.to_thread(Facts, tables, days))
         if "precedents" in changed:
             precedents = await self._precedents_in_force()
             indexed = await asyncio.to_thread(with_precedents, self._cache_dir, indexed, precedents)
