@@ -1,6 +1,7 @@
 """Runs heavy work in a process of its own, where it cannot delay or crash other turns."""
 
 import asyncio
+import ctypes
 import gc
 import multiprocessing
 import os
@@ -24,6 +25,7 @@ OnProgress = Callable[[int, int], Awaitable[None]]
 _TIME_LIMIT_SECONDS = 600
 # A workbook's reader allocates the whole rectangle, so one far cell can ask for gigabytes.
 _MEMORY_LIMIT_BYTES = 2 * 2**30
+_M_MMAP_THRESHOLD = -3
 _SMALL_BYTES = 200_000
 _has_slot: ContextVar[bool] = ContextVar("has_slot", default=False)
 
@@ -38,6 +40,8 @@ class Processes:
         """Starts the fork server, which imports our modules once so that jobs start at once."""
         forkserver.set_forkserver_preload(["bot.routes.jobs"])
         forkserver.ensure_running()
+        with suppress(AttributeError):  # Otherwise glibc keeps the buffers of past files and jobs.
+            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**21)
 
     @asynccontextmanager
     async def slot(self, person: str = "", size: int | None = None) -> AsyncIterator[None]:

@@ -89,6 +89,7 @@ def find_numbers(lines: list[Line], cells: CellReader, typed: bool) -> list[Numb
     for line, text in zip(found, with_pointers, strict=True):
         pointed = (number for number in _NUMBER.findall(text) if number not in line.text)
         line.doubtful += [n for n in pointed if n in cells.titles and n not in explained]
+        line.misread = [x for x in line.misread if dict(x.params).get("code") not in held]
     return found
 
 
@@ -134,7 +135,7 @@ class _Place:
             before, after = line.text[max(0, start - 200) : start], line.text[end : end + 300]
             code, given = number[0].zfill(5), plain.get(number[0])
             if scanned:
-                self._judge_scanned(line, given or GivenCode(number[0]), before, after)
+                self._judge_scanned(line, number[0], given, before, after)
             elif title := self.cells.titles.opening(code, f"{after} {self.below}"):
                 line.codes.append(GivenCode(code, title, given.edition if given else None))
             elif len(number[0]) == 5:
@@ -148,13 +149,18 @@ class _Place:
                     line.doubtful.append(number[0])
         return line
 
-    def _judge_scanned(self, line: Numbers, given: GivenCode, before: str, after: str) -> None:
+    def _judge_scanned(
+        self, line: Numbers, number: str, given: GivenCode | None, before: str, after: str
+    ) -> None:
         """Its title follows it in the same item, or else stands between it and the last code."""
         ends_an_item = re.match(r"\W*[;)]|\.\W*$", after) and not re.search(r"\w{3}", after)
         following = "" if ends_an_item else f"{after} {self.below}".partition(";")[0]
         preceding = re.split(r"\d{5}", f"{self.above} {before}")[-1]
-        is_due = self._is_cued(before) or self.in_pasal_3
-        code, doubt = confirmed(given, following, preceding if is_due else "", self.cells)
+        is_other = not given and re.fullmatch(r"\d{5}", number)  # An amount or a postcode.
+        is_due = self._is_cued(before) or (self.in_pasal_3 and self.expected and not is_other)
+        code, doubt = confirmed(
+            given or GivenCode(number), following, preceding if is_due else "", self.cells
+        )
         if code:
             line.codes.append(code)
         elif doubt and (is_due or doubt.kind == "files.misread"):

@@ -123,7 +123,7 @@ class _Walk:
                     self.client, self.name_is_guessed, self.profile = line.text, True, Profile()
                 self._read_heading(line, names_client=not names and not is_header(line))
                 continue
-            if _TOTAL.match(line.filled[0].lower()) and not re.search(r"\d{5}", line.text):
+            if _TOTAL.match(line.filled[0].lower()) and not self.cells.has_known_code(line.text):
                 self.draft.pass_over(line, "skipped", Remark("files.total"))
                 continue
             self.title = ""
