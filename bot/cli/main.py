@@ -195,14 +195,14 @@ def import_precedents(
 def load_facts(
     kind: str,
     file: InputFile,
-    as_of: Annotated[datetime, Option(formats=["%Y-%m-%d"], help="The table's date.")],
-    source: Annotated[str, Option(help="Where it comes from.")],
+    as_of: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="Its date.")] = None,
+    source: Annotated[str | None, Option(help="Where it comes from.")] = None,
     lift: Annotated[bool, Option("--lift", help="Allow codes to lose all restrictions.")] = False,
 ) -> None:
     """Replace one table of facts with a newer one."""
     from bot.cli import operations
 
-    asyncio.run(operations.load_facts(kind, file, as_of.date(), source, lift))
+    asyncio.run(operations.load_facts(kind, file, as_of.date() if as_of else None, source, lift))
 
 
 @cli.command()

@@ -14,6 +14,7 @@ from pathlib import Path
 from bot.base.actions.clients import Cancel, Confirm
 from bot.base.reply import Attachment
 from bot.base.request import TERMINAL, Click, FileRef, Request, storable
+from bot.cli.permits import try_permits
 from bot.cli.session import read_file, session
 from bot.turn.app import App
 from bot.turn.take import Outcome, take_turn
@@ -23,6 +24,7 @@ from db import turns
 from db.turns import NewTurn, Turn
 from tools.base.language import UserError
 from tools.documents.document import Upload
+from tools.menu.permits import asks_for_permits
 
 
 class Terminal:
@@ -39,6 +41,8 @@ class Terminal:
         return await turns.start_local(self._app.db, new)
 
     async def take(self, request: Request) -> Outcome:
+        if asks_for_permits(request.text):
+            await try_permits(self._app)
         turn = await self.start(request)
         outcome = await take_turn(self._app, turn, self)
         await turns.finish(self._app.db, turn, **outcome.columns)

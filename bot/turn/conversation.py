@@ -16,7 +16,7 @@ from bot.agent.toolbox import Toolbox
 from bot.routes.asked import Asked, Handled
 from bot.turn.app import App
 from bot.turn.fallback import NOT_IN_SOURCES, fall_back, files_or_words
-from bot.turn.first_look import Found, find, for_the_model
+from bot.turn.first_look import Found, find, for_the_model, likeliest, permits_asked_for
 from bot.turn.notices import notices
 from bot.turn.wallet import DailyWallet
 from bot.views.for_model import in_words
@@ -50,6 +50,8 @@ async def converse(turn: Asked, app: App, row: Turn) -> Handled:
     stop, figures = Stop("no_model"), dict[str, Any]()
     if app.model:
         payload = await loop.run_in_executor(_SEARCHER, for_the_model, found, files, turn)
+        for permits in await permits_asked_for(likeliest(found, turn), turn, turn.profile, True):
+            payload["permits"] = in_words(permits.for_model(), turn.knowledge)
         stop, figures = await _ask_model(turn, app, row, found, payload, toolbox)
     results = await _results(stop, toolbox, found, turn)
     if not results:
@@ -80,6 +82,10 @@ async def _results(stop: Stop, toolbox: Toolbox, found: Found, turn: Asked) -> l
             if isinstance(result, FileRequest)
             else [result]
         )
+    match results:
+        case [Answer() as said]:
+            profile = said.assumed() or turn.profile
+            results += await permits_asked_for(said.entries(), turn, profile, brief=True)
     return _with_one_verdict(results)
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from bot.base.reply import Remarked
 from bot.routes.asked import Asked, Handled
 from bot.routes.files import review_files, review_or_answer
-from bot.turn.first_look import Found, on_screen
+from bot.turn.first_look import Found, likeliest, on_screen, permits_asked_for
 from tools.base.remarks import Problem, Remark
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.menu.audit_codes import audit_company
@@ -70,12 +70,19 @@ def _any_files(turn: Asked) -> FileRequest:
 async def _from_the_words(turn: Asked, found: Found, searched: Sequence[Activity]) -> list[Result]:
     aside = bool(turn.description or found.codes)
     rules: list[Result] = [Rules(found.rules, aside)] if found.rules else []
+    # A rule question, "do I need an NIB first?", is not about whatever is on the screen.
+    subjects = likeliest(found, turn) if aside or not rules else []
+    permits = await permits_asked_for(
+        subjects, turn, turn.profile, brief=bool(turn.description and not found.codes)
+    )
+    if permits and (len(found.codes) == 1 or not aside):
+        return permits
     if found.codes:
         return await _each_company(found.subject, turn) or [await _on_codes(turn, found), *rules]
     if turn.description:
         activities = {each.text: each for each in (*found.activities, *searched)}
         offer = candidates(list(activities.values())[:_MOST_GROUPS], turn.knowledge)
-        return [with_cautions(offer, turn), *rules]
+        return [with_cautions(offer, turn), *(permits or rules)]
     shown = [GivenCode(entry.code, edition=entry.edition) for entry in on_screen(found, turn)]
     if len(shown) > 1 and _ASKS_TO_COMPARE.search(found.words) and _THOSE.search(found.words):
         count = next((n for word, n in _COUNTS.items() if word in found.words.lower().split()), 2)

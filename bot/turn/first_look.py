@@ -1,6 +1,7 @@
 """What a textbook loop would spend its first calls on, looked up before the model is asked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,15 +12,17 @@ from bot.views.company import company_facts
 from bot.views.for_model import in_words
 from bot.views.verdict_words import capital_for_model
 from tools.base.language import Language
+from tools.base.remarks import Problem
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import GivenCode, Profile
 from tools.menu.get_code import detail
+from tools.menu.permits import asks_for_permits, permits_for
 from tools.menu.search_codes import CANDIDATES
 from tools.menu.shortlist import rule_for_model, shortlist
-from tools.menu.tool import label
+from tools.menu.tool import Result, label
 from tools.reading.codes import find_codes, typed_codes
 from tools.reading.markup import without_markup
-from tools.reading.profile_words import read_premise, read_profile
+from tools.reading.profile_words import read_premise, updated
 from tools.reference.rulebook import Note, Rule
 from tools.rules.verdict import verdict
 from tools.search.engine import Activity
@@ -62,7 +65,7 @@ def find(turn: Asked, others: Sequence[Request]) -> tuple[Asked, Found]:
     words = subject
     for code in {given.code for given in codes}:
         words = words.replace(code, "")
-    company = read_profile(turn.message).over(read_profile(overheard)).over(turn.profile)
+    company = updated(updated(turn.profile, overheard), turn.message)
     turn = replace(
         turn,
         typed=typed,
@@ -90,6 +93,23 @@ def for_the_model(found: Found, files: Sequence[Request], turn: Asked) -> dict[s
         "files": names + ["pasted cells" for request in files if request.pasted],
     }
     return {key: value for key, value in payload.items() if value}
+
+
+async def permits_asked_for(
+    entries: Sequence[Entry], turn: Asked, profile: Profile, brief: bool
+) -> list[Result]:
+    """Those of the first code, if the message asks what licences it needs."""
+    if entries and asks_for_permits(turn.message):
+        with suppress(Problem):
+            return [await permits_for(entries[0], profile, turn.description, turn, brief)]
+    return []
+
+
+def likeliest(found: Found, turn: Asked) -> list[Entry]:
+    """What the message is about: the codes that it names, describes or follows on from."""
+    named = (turn.knowledge.catalogue.find(given.code, given.edition) for given in found.codes)
+    described = [each.hits[0].entry for each in found.activities] if turn.description else []
+    return [*filter(None, named)] or described or on_screen(found, turn)
 
 
 def on_screen(found: Found, turn: Asked) -> list[Entry]:

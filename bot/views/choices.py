@@ -5,6 +5,7 @@ from bot.views.blocks import actions, bold, context, escape, section
 from bot.views.codes import meaning_blocks
 from bot.views.drawn import view
 from bot.views.page import Page
+from bot.views.permit_buttons import permits_button
 from bot.views.rules import rule_blocks
 from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
@@ -50,6 +51,9 @@ def _answer(answer: Answer, page: Page) -> list[Block]:
     # With several codes the button would not say which; each one's details have their own.
     only = answer.picks[0].entry if len(answer.picks) == 1 else None
     buttons = actions(
+        permits_button(answer.picks[0].entry, page, answer.description, not only)
+        if answer.picks
+        else None,
         page.compare_button(answer.entries()),
         page.right_button(only, answer.description) if only else None,
     )
@@ -102,7 +106,9 @@ def _group(group: Group, heading: str, in_full: int, page: Page) -> list[Block]:
     right = page.right_button(best, group.activity)
     if right:
         right["text"]["text"] += f": {best.code}"
-    return blocks + actions(page.compare_button(top), right)
+    return blocks + actions(
+        permits_button(best, page, group.activity, True), page.compare_button(top), right
+    )
 
 
 def _offer(

@@ -175,3 +175,10 @@ async def test_retention_leaves_no_words_in_any_table(
     assert holding_the_secret() == set()
     assert await lookup.by_name(db, "PT Tetap")
     assert sql("SELECT ending FROM turns WHERE id = 1") == [("no_model",)]
+
+
+async def test_a_place_can_be_added_or_denied(no_model, ask):
+    first = await ask("audit 56101 PMA Badung")
+    reply = await ask("they are also in Surabaya", under=first)
+    assert assumed(reply) == "Assumed: PMA · Kabupaten Badung, Kota Surabaya"
+    assert assumed(await ask("no, not Bali", under=first)) == "Assumed: PMA · Kota Surabaya"

@@ -124,6 +124,23 @@ def read_premise(text: str) -> Profile:
     return replace(stated.over(supposed), locations=places)
 
 
+def updated(known: Profile, text: str) -> Profile:
+    """The company after this message. "Also in Ubud" adds a place, and "not Bali" drops one."""
+    stated, words = read_profile(text), plain(text)
+    denied = {
+        span.value
+        for span in scan(text)
+        if span.kind == "place"
+        and "?" not in words
+        and (lead := _LEAD.search(line_before(words, span.start, NEAR)))
+        and lead.lastgroup == "denied"
+    }
+    kept = [place for place in known.locations if denied.isdisjoint({place, Place(place.province)})]
+    if stated.locations and not _ADDITION.search(words):
+        kept = []
+    return replace(stated.over(known), locations=distinct((*kept, *stated.locations)))
+
+
 @lru_cache(maxsize=256)
 def read_cell(text: str) -> Profile:
     """For a cell, a label or the words beside a list, where even "PMA?" is no question."""
