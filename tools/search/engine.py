@@ -13,6 +13,7 @@ from tools.kbli.catalogue import Catalogue, Edition, Entry
 from tools.kbli.notes import Exclusion
 from tools.search.dictionary import Dictionary
 from tools.search.evidence import best_quotation, named_quotation
+from tools.search.excerpt import Mark
 from tools.search.index import Index
 from tools.search.language import language_of
 from tools.search.postings import Vector, best_first
@@ -22,7 +23,7 @@ from tools.search.rivals import contrast, rivals
 from tools.search.splitting import split
 from tools.search.talk import signs
 from tools.search.weights import Signs, odds
-from tools.search.words import Token, tokenize
+from tools.search.words import Token, tokenize, with_senses
 
 __all__ = ["Activity", "Hit", "Precedent", "Reading", "Search"]
 
@@ -129,6 +130,10 @@ class Search:
         read = self._query(query)
         return contrast(entry, others, read, self._catalogue, self._dictionary)
 
+    def marks(self, query: str, texts: Sequence[str]) -> list[list[Mark]]:
+        """For each Indonesian text, where it speaks of what the query does."""
+        return self._dictionary.marks(self._query(query), texts)
+
     def describes_business(self, text: str) -> bool:
         """False for chat, and for a question on rules, procedure, tax or visas."""
         found = self.signs_of_a_business(text)
@@ -195,7 +200,7 @@ class Search:
 
     def _tokens(self, text: str) -> list[Token]:
         """Formalities are searched for only when there is nothing else: `search visa`."""
-        tokens = tokenize(text)
+        tokens = with_senses(tokenize(text))
         marked = self._formalities.marked(tokens, text)
         return marked if any(token.role == "word" for token in marked) else tokens
 

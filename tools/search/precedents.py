@@ -166,5 +166,9 @@ def _bag(tokens: Sequence[Token], root: Callable[[str], str]) -> dict[str, float
 
 
 def _unmarked(tokens: Sequence[Token]) -> list[Token]:
-    """Formalities count here, since the team may have decided by them."""
-    return [token._replace(role="word") if token.role == "formality" else token for token in tokens]
+    """As written. Formalities count here, since the team may have decided by them."""
+    return [
+        token._replace(role="word") if token.role == "formality" else token
+        for token in tokens
+        if token.end > token.start
+    ]

@@ -45,12 +45,13 @@ class Lexicon:
     cues: Mapping[str, str]
     hints: Mapping[str, str]
     implied: Mapping[str, Sequence[str]]
+    senses: Mapping[str, Mapping[str, frozenset[str]]]
     spellings: Mapping[str, str]
     languages: Mapping[str, Language]
     pronouns: frozenset[str]
     passing_on: frozenset[str]
     phrases: Mapping[str, frozenset[str]]
-    """The lists under `formalities`, `talk` and `beside`, by name."""
+    """The lists under `formalities`, `talk`, `beside` and `language`, by name."""
     token: re.Pattern[str]
 
 
@@ -78,7 +79,7 @@ def load_lexicon() -> Lexicon:
     for broad, narrower in lists["implied"].items():
         for word in narrower.split():
             implied.setdefault(spellings.get(word, word), []).append(broad)
-    named = lists["formalities"] | lists["talk"] | lists["beside"]
+    named = lists["formalities"] | lists["talk"] | lists["beside"] | lists["language"]
     two_words = [spelling.replace("-", "[- ]") for spelling in spellings if "-" in spelling]
     return Lexicon(
         roles,
@@ -86,6 +87,10 @@ def load_lexicon() -> Lexicon:
         {phrase: kind for kind, joined in lists["cues"].items() for phrase in entries(joined)},
         {word: kind for kind, joined in lists["hints"].items() for word in entries(joined)},
         implied,
+        {
+            word: {sense: frozenset(entries(signs)) for sense, signs in senses.items()}
+            for word, senses in lists["senses"].items()
+        },
         spellings,
         languages,
         frozenset(entries(lists["looking_back"]["pronouns"])),
@@ -126,6 +131,19 @@ def tokenize(text: str) -> list[Token]:
         tokens.append(Token(phrase, role, matches[at].start(), matches[at + length - 1].end()))
         at += length
     return tokens
+
+
+def with_senses(tokens: Sequence[Token]) -> list[Token]:
+    """Says which "hardware" is meant, where the rest of the message shows it."""
+    senses, said = load_lexicon().senses, {token.text for token in tokens}
+    spelled_out = []
+    for token in tokens:
+        for sense, signs in senses.get(token.text, {}).items():
+            if not signs.isdisjoint(said):
+                spelled_out.append(token._replace(text=sense, end=token.start))
+                break
+        spelled_out.append(token)
+    return spelled_out
 
 
 def covered(tokens: Sequence[Token], phrases: Container[str]) -> set[int]:

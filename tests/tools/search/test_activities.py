@@ -76,3 +76,15 @@ def test_a_description_that_search_cannot_read_accuses_no_code(search, catalogue
 
 def test_with_no_codes_every_activity_is_uncovered(search):
     assert len(check_fit(search, BRIEF, []).uncovered) == 3
+
+
+@pytest.mark.parametrize(
+    ("message", "code"),
+    [
+        ("software development and hardware retail", "47401"),
+        ("we write apps and have a hardware shop", "47401"),
+        ("a timber yard and a hardware shop", "47521"),
+    ],
+)
+def test_the_rest_of_the_message_settles_a_word_with_two_meanings(search, message, code):
+    assert search.activities(message)[-1].hits[0].entry.code == code

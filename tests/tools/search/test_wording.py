@@ -58,3 +58,20 @@ def test_there_is_no_evidence_without_official_text(search, catalogue):
 def test_an_english_query_finds_an_indonesian_clause(official):
     repairs = official.catalogue.get("95299")
     assert "jam tangan" in official.search.evidence(repairs, "watch repair")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kos2an 15 kamar bayar bulanan",
+        "oleh2 khas",
+        "modal 50an",
+        "top up game murah",
+        "jual baju all size",
+        "emang kudu notaris",
+        "nyewain drone",
+        "laundrynya 24 jam",
+    ],
+)
+def test_slang_is_indonesian(knowledge, search, text):
+    assert search.language(text) == knowledge.search.language(text) == Language.ID
