@@ -50,7 +50,7 @@ def meaning_blocks(detail: Detail, page: Page) -> list[Block]:
         *_list(text("covers"), [escape(sentence(clause)) for clause in detail.covers]),
         *_list(text("excludes"), [_excluded(each) for each in detail.excluded]),
     ]
-    if examples := _examples(entry, page, _EXAMPLES):
+    if examples := everyday_examples(entry, page, _EXAMPLES):
         elsewhere = (_pointed_to(each, page) or _excluded(each) for each in detail.excluded)
         meaning = [
             *section(f"*{text('covers_unofficial')}:* {examples}"),
@@ -82,7 +82,7 @@ def difference_blocks(comparison: Comparison, page: Page) -> list[Block]:
     for side in comparison.sides:
         blocks += section(
             page.heading(side.entry),
-            _examples(side.entry, page, _EXAMPLES_A_SIDE),
+            everyday_examples(side.entry, page, _EXAMPLES_A_SIDE),
             *(f"✓ {page.quoted(clause, 200)}" for clause in side.distinctive),
             *(f"✗ {_excluded(excluded)}" for excluded in side.sends_away),
             accessory=page.details_button(side.entry),
@@ -116,7 +116,7 @@ def _said(finding: Finding, page: Page) -> str:
     return said if finding.kind == "scale_unavailable" else ""
 
 
-def _examples(entry: Entry, page: Page, most: int) -> str:
+def everyday_examples(entry: Entry, page: Page, most: int) -> str:
     """For an English reader, who cannot read the official text."""
     gloss = page.knowledge.catalogue.glossary.get(entry.code)
     if page.say is not Language.EN or entry.edition != 2025 or gloss is None:

@@ -29,7 +29,7 @@ class Page:
     """A turn remembers one list to save, so several lists get no Save button."""
 
     def code(self, entry: Entry) -> str:
-        return bold(entry.code) + (" (KBLI 2020)" if entry.edition == 2020 else "")
+        return bold(entry.code) + (f" (KBLI {entry.edition})" if entry.edition != 2025 else "")
 
     def titled(self, entry: Entry, longest: int = 200) -> str:
         """The official title, and for English readers our unofficial name in italics."""

@@ -73,7 +73,8 @@ def compare(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) 
     if not 2 <= len(entries) <= 4:
         raise Problem("general.two_to_four")
     sides = [
-        _side(entry, [other for other in entries if other != entry], knowledge) for entry in entries
+        side_of(entry, [other for other in entries if other != entry], knowledge)
+        for entry in entries
     ]
     question = deciding_question(entries, knowledge)
     leaves = [reading.given for reading in readings if reading.entry and reading.entry.is_leaf]
@@ -86,7 +87,7 @@ def compare(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) 
     return Comparison(sides, question, checked if leaves else None)
 
 
-def _side(entry: Entry, others: Sequence[Entry], knowledge: Knowledge) -> Side:
+def side_of(entry: Entry, others: Sequence[Entry], knowledge: Knowledge) -> Side:
     theirs = set().union(
         *(_words(" ".join((o.title, *parse_notes(o.description).covers))) for o in others)
     )

@@ -30,7 +30,7 @@ def fitting_scope(
         return Fit(0, False)
     covered = [_EXCEPT.split(scope.name)[0] for scope in scopes]
     texts = [entry.title, *(scope.name for scope in scopes)]
-    title, *marks = search._dictionary.marks(search._query(description), texts)
+    title, *marks = search.marks(description, texts)
     asked = [
         {mark.asked: mark.weight for mark in own if mark.start < len(text)}
         for own, text in zip(marks, covered, strict=True)

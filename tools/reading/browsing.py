@@ -1,0 +1,131 @@
+"""Reads a request to filter the catalogue: "which hotel codes are open to a PMA in Bali?"."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal, cast
+
+from tools.kbli.company import Profile
+from tools.kbli.sectors import sectors_in
+from tools.reading.profile_words import FACTS, read_cell, read_scale
+from tools.reading.scanner import spans_of
+from tools.reading.spans import masked, plain, verbose_pattern, word_set, words_of
+from tools.reading.vocabulary import ASKING, DOING, GRAMMAR, PAPERS
+
+Standing = Literal["open", "closed", "reserved", "capped", "restricted"]
+Risk = Literal["low", "medium-low", "medium", "medium-high", "high"]
+
+_LEVEL = r"""(?:(?:medium|menengah)[\ _-]?)?(?:low|high|rendah|tinggi)|medium|menengah|sedang"""
+_RISK = verbose_pattern(
+    rf"""\b(?: (?P<before>{_LEVEL})[\ -]risk | (?:risk(?:\ level)?|(?:ber)?r[ie]siko(?:nya)?)
+               [:\ ]+(?P<after>{_LEVEL})
+             | (?P<nib> (?:(?:needs?|needing|requires?)\ )?(?:only|just)\ (?:needs?\ )?(?:an?\ )?nib
+               | nib[\ -]only | (?:cukup|hanya(?:\ (?:perlu|butuh))?)\ nib(?:\ saja)? ) )\b"""
+)
+_RISK_NAMES: dict[str, Risk] = {
+    "low": "low", "rendah": "low", "r": "low",
+    "mediumlow": "medium-low", "menengahrendah": "medium-low", "mr": "medium-low",
+    "medium": "medium", "menengah": "medium", "sedang": "medium",
+    "mediumhigh": "medium-high", "menengahtinggi": "medium-high", "mt": "medium-high",
+    "high": "high", "tinggi": "high", "t": "high",
+}  # fmt: skip
+_NOT = r"(?:not|aren'?t|isn'?t|tidak|tak|gak|ga|nggak)\ "
+_ALLOWED = r"(?:open|allowed|permitted|available|terbuka|(?:di(?:per)?)?boleh(?:kan)?|bisa|dapat)"
+_SHUT = r"(?:closed|prohibited|banned|forbidden|tertutup|ditutup|dilarang)"
+_HOLD = r"(?:use|hold|have|take|register|run|own)"
+_STANDING = verbose_pattern(
+    rf"""\b(?: (?P<open> {_NOT}{_SHUT} | {_ALLOWED} | (?:can|may)(?=.{{1,40}}\ {_HOLD}\b) )
+             | (?P<closed> {_NOT}{_ALLOWED} | {_SHUT} | (?:can'?t|cannot)(?=.{{1,40}}\ {_HOLD}\b) )
+             | (?P<reserved> (?:reserved|khusus|dialokasikan|dicadangkan)
+                 (?:\ (?:for|to|untuk|bagi|and|dan|cooperatives|koperasi|m?smes?|umkm))+
+               | reserved )
+             | (?P<capped> capped | (?:foreign[\ -])?(?:ownership\ )?caps? )
+             | (?P<restricted> restricted | restrictions? | dibatasi | terbatas ) )\b"""
+)
+_FOREIGN = verbose_pattern(
+    r"\b(?:foreign(?:ers?)?(?:\ (?:investors?|owners(?:hip)?))?|(?:investor\ |orang\ )?asing|wna)\b"
+)
+_SCALE = verbose_pattern(
+    r"""\b(?: (micro|small|medium|large)(?:[\ -]sized?)?\ (?:business(?:es)?|compan(?:y|ies))
+            | usaha\ (mikro|kecil|menengah|besar) )\b"""
+)
+_CODES = verbose_pattern(
+    r"""\b(?: (?:kbli\ )?codes | kblis | kode(?:[\ -]kode)?(?:\ kbli)? | kbli
+            | (?:business\ )?(?:activities|fields|sectors|businesses) | bidang\ usaha )\b"""
+)
+_COMMAND = verbose_pattern(r"(?:(?:please|tolong)\ )?(?:codes|kode)\b")
+_ADDS_NOTHING = word_set(
+    """which what are is there any all the list show me please thanks that to for in at of on under
+    with a an pt be company companies still use hold have has take register run own only sector
+    industry related kbli indonesia
+    apa mana saja aja yang yg daftar tampilkan semua tolong untuk utk buat bagi di dengan oleh masih
+    dipakai digunakan dimiliki diambil perusahaan sektor bidang terkait ya dong"""
+)
+_JOINS = word_set("and or dan atau")
+_SAYS_MORE = (
+    GRAMMAR | ASKING | DOING | PAPERS | word_set("client clients klien kliennya tersebut butuh")
+) - _JOINS
+_MOST_WORDS = 4
+_LONGEST = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    subject: str = ""
+    """Prefixes or words; empty for the whole catalogue."""
+    standing: Standing | None = None
+    risk: Risk | None = None
+    profile: Profile = field(default_factory=Profile)
+
+
+def risk_named(name: str) -> Risk | None:
+    return _RISK_NAMES.get("".join(words_of(name)).removesuffix("risk"))
+
+
+def read_browsing(text: str) -> Wanted | None:
+    """None when it says more than that, or asks for the codes of one business."""
+    text = " ".join(plain(text).split())
+    command = _COMMAND.match(text)
+    if len(text) > _LONGEST or not _CODES.search(text) or spans_of(text, "code", "company"):
+        return None
+    wanted, rest = _filters(text)
+    filtered = wanted.standing or wanted.risk
+    if not (filtered or command) or (wanted.standing and wanted.profile.foreign_owned is False):
+        return None
+    words = [word for word in words_of(_CODES.sub(" ", rest)) if word not in _ADDS_NOTHING]
+    others = [word for word in sectors_in(words)[1] if not word.isdigit()]
+    if _SAYS_MORE.intersection(others) or len(others) > _MOST_WORDS:
+        return None
+    named = "|".join(map(re.escape, words))
+    for_a_business = words and re.search(
+        rf"(?i)\b(?:for|untuk|utk|buat) (?:an? )?(?:{named})", rest
+    )
+    if for_a_business and (others or not filtered):
+        return None
+    if not filtered and ("?" in text or ASKING.intersection(words_of(text))):
+        return None
+    return replace(wanted, subject=" ".join(words))
+
+
+def read_subject(text: str) -> Wanted:
+    """For words that are known to be a subject, with any filters that stand beside them."""
+    wanted, rest = _filters(" ".join(plain(text[:_LONGEST]).split()))
+    words = [word for word in words_of(_CODES.sub(" ", rest)) if word not in _ADDS_NOTHING]
+    return replace(wanted, subject=" ".join(words))
+
+
+def _filters(text: str) -> tuple[Wanted, str]:
+    """Also the text without them. A second filter of one kind stays in it."""
+    text = re.sub(r"\bIT\b", "ICT", text)
+    risk, standing = _RISK.search(text), _STANDING.search(text)
+    rest = _STANDING.sub(" ", _RISK.sub(" ", text, count=1), count=1)
+    profile, rest = read_cell(rest), masked(rest, spans_of(rest, *FACTS), " ")
+    if scale := _SCALE.search(rest):
+        profile = profile.over(Profile(scale=read_scale(f"scale {scale[1] or scale[2]}")))
+    if _FOREIGN.search(rest):
+        profile = profile.over(Profile(foreign_owned=True))
+    wanted = Wanted(
+        standing=standing and cast(Standing, standing.lastgroup),
+        risk=risk and risk_named(risk["before"] or risk["after"] or "low"),
+        profile=profile,
+    )
+    return wanted, _FOREIGN.sub(" ", _SCALE.sub(" ", rest))
