@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Executable, Text, any_, func, literal, select, text
+from sqlalchemy import BigInteger, Executable, Text, any_, func, literal, select, text
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.engine import Database
-from db.schema.clients import client_history, clients, proposals
+from db.schema.clients import NIB, client_history, clients, proposals
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,13 @@ class VersionRow:
     thread: str
 
 
+@dataclass(frozen=True, slots=True)
+class WrittenRow:
+    version: int
+    name_then: str
+    name_now: str
+
+
 _CLIENT = select(clients.c.id, clients.c.version, clients.c.record.cast(Text), clients.c.changed_at)
 
 # OFFSET 0 forces a look-up in the index for each holding; else every row meets every holding.
@@ -49,6 +56,14 @@ _HOLDING = text("""
 async def by_name_keys(db: Database, keys: Collection[str]) -> list[ClientRow]:
     named = clients.c.name_key == any_(literal([*keys], ARRAY(Text)))
     return await _clients(db, _CLIENT.where(named))
+
+
+async def by_id(db: Database, client_id: int) -> list[ClientRow]:
+    return await _clients(db, _CLIENT.where(clients.c.id == client_id))
+
+
+async def by_nibs(db: Database, numbers: Collection[str]) -> list[ClientRow]:
+    return await _clients(db, _CLIENT.where(any_(literal([*numbers], ARRAY(Text))) == NIB))
 
 
 async def name_keys(db: Database) -> list[str]:
@@ -85,14 +100,26 @@ async def history(db: Database, client_id: int, limit: int) -> list[VersionRow]:
     return [VersionRow(*row) for row in rows]
 
 
-async def written_by(db: Database, proposal_id: str) -> list[tuple[int, ClientRow]]:
-    """Each version that a proposal wrote, with that client as it is now."""
+async def previous_records(db: Database, ids: Collection[int]) -> dict[int, str]:
+    """Each client's version before its latest, if it has one."""
     rows = await db.run(
-        _CLIENT.add_columns(client_history.c.version)
+        select(clients.c.id, client_history.c.record.cast(Text))
         .join(client_history)
-        .where(client_history.c.proposal_id == proposal_id)
+        .where(client_history.c.version == clients.c.version - 1)
+        .where(clients.c.id == any_(literal([*ids], ARRAY(BigInteger))))
     )
-    return [(row[-1], ClientRow(*row[:-1])) for row in rows]
+    return {row[0]: row[1] for row in rows}
+
+
+async def written_by(db: Database, proposal_id: str) -> list[WrittenRow]:
+    name_then = client_history.c.record["name"].astext
+    rows = await db.run(
+        select(client_history.c.version, name_then, clients.c.name)
+        .join_from(client_history, clients)
+        .where(client_history.c.proposal_id == proposal_id)
+        .order_by(clients.c.name_key)
+    )
+    return [WrittenRow(*row) for row in rows]
 
 
 async def _clients(db: Database, query: Executable) -> list[ClientRow]:

@@ -32,10 +32,14 @@ class Proposal:
     decided_at: datetime | None
     decided_in_turn: int | None
     expired: bool
+    is_large: bool
+    """Its plan is for the job process to read."""
 
 
 _EXPIRED = (proposals.c.expires_at <= func.now()).label("expired")
-COLUMNS = [*(proposals.c[field.name] for field in fields(Proposal)[:-1]), _EXPIRED]
+# As Postgres keeps it, compressed; reading that size costs nothing.
+_IS_LARGE = func.pg_column_size(proposals.c.plan) > 20_000
+COLUMNS = [*(proposals.c[field.name] for field in fields(Proposal)[:-2]), _EXPIRED, _IS_LARGE]
 _CONFIRMED = proposals.c.state == "confirmed"
 # A confirmed plan keeps what it wrote, for Undo, and loses what was only said or uploaded.
 _WRITTEN = proposals.c.plan.op("-")(literal("changes")).op("-")(literal("remarks"))
@@ -56,11 +60,15 @@ async def add(db: Database, lifetime: timedelta, **columns: Any) -> Proposal:
     return Proposal(*rows[0])
 
 
-async def get(db: Database, proposal_id: str) -> tuple[Proposal, str] | None:
-    """With its plan as JSON text."""
-    plan = proposals.c.plan.cast(Text)
-    rows = await db.run(select(plan, *COLUMNS).where(proposals.c.id == proposal_id))
-    return (Proposal(*rows[0][1:]), rows[0][0]) if rows else None
+async def get(db: Database, proposal_id: str) -> Proposal | None:
+    rows = await db.run(select(*COLUMNS).where(proposals.c.id == proposal_id))
+    return Proposal(*rows[0]) if rows else None
+
+
+async def plan_of(db: Database, proposal: Proposal) -> str:
+    """As JSON text."""
+    rows = await db.run(select(proposals.c.plan.cast(Text)).where(proposals.c.id == proposal.id))
+    return str(rows[0][0])
 
 
 async def states(db: Database, ids: Collection[str]) -> dict[str, State]:

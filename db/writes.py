@@ -24,6 +24,7 @@ class ClientWrite:
     """The version that was previewed; 0 for a new client."""
     name: str
     name_key: str
+    nib: str | None
     archived: bool
     record: Any
     holdings: Sequence[str]
@@ -36,6 +37,8 @@ class Writes:
     withdraw_precedents: Sequence[Any] = ()
     add_notes: Sequence[Any] = ()
     withdraw_notes: Sequence[Any] = ()
+    is_batch: bool = False
+    """Clients that are no longer as they were previewed are passed over."""
 
 
 class _StaleError(Exception):
@@ -45,16 +48,20 @@ class _StaleError(Exception):
 _WRITE_CLIENTS = text("""
     WITH planned AS (
         SELECT * FROM jsonb_to_recordset(:rows) AS p(id bigint, base_version int, name text,
-            name_key text, archived boolean, record jsonb, holdings text[])),
+            name_key text, nib text, archived boolean, record jsonb, holdings text[])),
     created AS (
         INSERT INTO clients (name, name_key, version, archived, record, holdings)
         SELECT name, name_key, 1, archived, record, holdings FROM planned WHERE id IS NULL
+        ON CONFLICT DO NOTHING
         RETURNING id, version, record),
     changed AS (
         UPDATE clients c
         SET name = p.name, name_key = p.name_key, version = c.version + 1, archived = p.archived,
             record = p.record, holdings = p.holdings, changed_at = now()
         FROM planned p WHERE c.id = p.id AND c.version = p.base_version
+            AND NOT EXISTS (SELECT FROM clients o WHERE o.name_key = p.name_key AND o.id <> p.id)
+            AND NOT EXISTS (
+                SELECT FROM clients o WHERE o.record ->> 'nib' = p.nib AND o.id <> p.id)
         RETURNING c.id, c.version, c.record)
     INSERT INTO client_history (client_id, version, record, proposal_id)
     SELECT id, version, record, :proposal FROM (TABLE created UNION ALL TABLE changed) AS written
@@ -117,7 +124,7 @@ async def decide(
 
 
 async def _apply(connection: AsyncConnection, proposal_id: str, writes: Writes) -> bool:
-    """All or nothing: false when any row is no longer as it was previewed."""
+    """False, with nothing written, when a row is no longer as previewed; in a batch, every row."""
     batches = (
         (_WRITE_CLIENTS, writes.clients),
         (_ADD_PRECEDENTS, writes.add_precedents),
@@ -130,7 +137,8 @@ async def _apply(connection: AsyncConnection, proposal_id: str, writes: Writes) 
             for statement, rows in batches:
                 if rows:
                     parameters = {"rows": rows, "proposal": proposal_id}
-                    if (await connection.execute(statement, parameters)).rowcount != len(rows):
+                    written = (await connection.execute(statement, parameters)).rowcount
+                    if written < (1 if writes.is_batch else len(rows)):
                         raise _StaleError
     except (_StaleError, IntegrityError):
         return False

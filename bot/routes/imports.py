@@ -1,26 +1,32 @@
 """Previews what a file would add to the clients or the precedents."""
 
-from collections.abc import Sequence
-
 from bot.base.reply import Remarked
+from bot.routes.apart import apart
 from bot.routes.asked import Asked
 from bot.routes.jobs import Job
 from bot.views.findings import worded
+from tools.base.progress import counted
 from tools.base.remarks import Problem, Remark
-from tools.base.text import listed, shorten
-from tools.clients.changes import Change, CodeChange
-from tools.clients.plans import Plan, plan_changes
+from tools.base.text import shorten
+from tools.clients.changes import Change
+from tools.clients.importing import assumed_editions, change_for, identified
+from tools.clients.plans import NoChangeError, Plan, plan_changes
+from tools.clients.portfolio import Register, plan_migration
 from tools.clients.precedents import NothingNewError, plan_import
+from tools.documents.decisions import read_decisions
+from tools.documents.document import about, joined
 from tools.kbli.company import Company
-from tools.menu.propose_change import Preview, propose
+from tools.kbli.decision import Decision
+from tools.menu.propose_change import propose, propose_migration
 from tools.menu.tool import Result
+from tools.menu.turn_input import TurnInput
 from tools.rules.editions import read_editions
 
+_SHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
 
-async def import_clients(job: Job, name: str, turn: Asked) -> Preview:
-    changes, remarks = await turn.run_in_process(_client_changes, job, name)
-    plan = await plan_changes(changes, turn.db, turn.knowledge)
-    return await propose(plan.model_copy(update={"remarks": [*remarks, *plan.remarks]}), turn)
+
+async def import_clients(job: Job, name: str, turn: Asked) -> Result:
+    return await apart(turn, _import_clients, job, name)
 
 
 async def import_precedents(job: Job, turn: Asked) -> Result:
@@ -30,51 +36,83 @@ async def import_precedents(job: Job, turn: Asked) -> Result:
         return Remarked(done.remark)
 
 
+async def if_decisions(job: Job, turn: Asked) -> Result | None:
+    """For files sent with no command: a preview, if they hold decisions about saved clients."""
+    if not all(name.lower().endswith(_SHEETS) for name, _ in job.files):
+        return None
+    try:
+        return await apart(turn, _if_decisions, job)
+    except Problem:
+        return None  # The review that follows says what is wrong with the file.
+
+
+async def migrate(turn: TurnInput, job: Job | None, everyone: bool) -> Result:
+    decisions = _decisions(job) if job else []
+    if job and not decisions:
+        raise Problem("migration.no_decisions")
+    register = await Register.load(turn.db)
+    migration = plan_migration(register, decisions, turn.knowledge, everyone)
+    return await propose_migration(migration, turn)
+
+
+async def _if_decisions(turn: TurnInput, job: Job) -> Result | None:
+    if not (decisions := _decisions(job)):
+        return None
+    register = await Register.load(turn.db)
+    if not any(map(register.named_in, decisions)):
+        return None
+    return await propose_migration(plan_migration(register, decisions, turn.knowledge, False), turn)
+
+
+def _decisions(job: Job) -> list[Decision]:
+    return [x for upload in job.uploads() for x in read_decisions(upload, job.knowledge.catalogue)]
+
+
+async def _import_clients(turn: TurnInput, job: Job, name: str) -> Result:
+    changes, doubts = _client_changes(job, name)
+    changes, renamed = await identified(changes, turn.db)
+    if not changes:
+        raise Problem("clients.no_change_for_any", why=renamed[0])
+    try:
+        plan = await plan_changes(changes, turn.db, turn.knowledge)
+    except NoChangeError as done:
+        return Remarked(joined([done.remark, *renamed, *doubts]) or done.remark)
+    remarks = [*assumed_editions(changes, turn.knowledge), *plan.remarks, *renamed, *doubts]
+    return await propose(plan.model_copy(update={"remarks": remarks}), turn)
+
+
 def _client_changes(job: Job, name: str) -> tuple[list[Change], list[Remark]]:
     """The changes that would import each company, and what was doubtful or left out."""
     changes: list[Change] = []
     remarks: list[Remark] = []
     for document in job.documents():
         remarks += document.doubts
-        for company in document.companies:
+        for company in counted(document.companies):
             if client := (name if name and len(document.companies) == 1 else company.name):
                 changes.append(_change(job.stated.apply(company), client, remarks, job))
             else:
                 codes = shorten(", ".join(given.code for given in company.codes), 60)
                 remarks.append(Remark("clients.unnamed_codes", codes=codes))
         remarks += [
-            Remark("clients.row", number=row.number, remark=row.remark or Remark("clients.no_code"))
+            about(row.place, row.remark or Remark("clients.no_code"))
             for row in document.rows
             if row.use in ("skipped", "description")
         ]
     if not changes:
         raise Problem("clients.none_in_file")
-    return changes, [*_assumed_editions(changes, job), *remarks]
+    return changes, list(dict.fromkeys(remarks))
 
 
 def _change(company: Company, client: str, remarks: list[Remark], job: Job) -> Change:
-    readings, findings = read_editions(company.codes, job.knowledge)
+    lines, findings = read_editions(company.codes, job.knowledge)
+    change, strangers = change_for(company, client, lines, job.knowledge)
+    remarks += strangers
     remarks += [
         Remark("general.about", subject=client, remark=worded(f, job.knowledge, job.say).message)
         for f in findings
         if f.severity != "note"
     ]
-    add = [
-        CodeChange(
-            code=reading.given.code,
-            edition=reading.entry.edition if reading.entry and not reading.assumed else None,
-            role=reading.given.role,
-        )
-        for reading in readings
-    ]
-    return Change.with_profile(company.profile, client=client, add=add)
-
-
-def _assumed_editions(changes: Sequence[Change], job: Job) -> list[Remark]:
-    """Saving turns a guess into a fact, so the preview leads with the guesses that matter."""
-    assumed = (each.code for change in changes for each in change.add if each.edition is None)
-    changed = [c for c in dict.fromkeys(assumed) if job.knowledge.catalogue.changed_meaning(c)]
-    return [Remark("clients.assumed_editions", codes=listed(changed))] if changed else []
+    return change
 
 
 def _precedents_plan(job: Job) -> Plan:

@@ -61,18 +61,8 @@ def only_list(handled: Handled) -> Audit | None:
 
 
 def _saveable(shown: Audit, handled: Handled, company: Profile) -> Change:
-    add = [
-        # A guessed edition stays open, so that the preview shows both meanings again.
-        CodeChange(
-            code=line.code,
-            edition=None if line.assumed else line.entry.edition,
-            role=line.given.role,
-            state=line.given.state,
-        )
-        for line in shown.lines
-        if line.entry and line.entry.is_leaf
-    ]
+    add = [CodeChange.of(line) for line in shown.lines if line.entry and line.entry.is_leaf]
     # What a question only supposed must not be saved as the client's.
     from_a_paper = shown.name or handled.kind == "file"
     profile = shown.profile if from_a_paper else replace(company, business=shown.profile.business)
-    return Change.with_profile(profile, add=add)
+    return Change.with_profile(profile, add=add, nib=shown.nib)

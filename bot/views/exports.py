@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.base.reply import Attachment
+from bot.views.decisions_book import converted_sheet
 from bot.views.findings import Worded, change_name, coverage
 from bot.views.page import Page
 from bot.views.records import difference_detail, profile_differences, profile_fields, standing
@@ -14,7 +15,7 @@ from tools.clients.differences import code_differences
 from tools.clients.plans import Plan
 from tools.clients.records import Client
 from tools.reference.knowledge import Knowledge
-from tools.rules.audit import Audit, audit
+from tools.rules.audit import Audit
 from tools.rules.findings import RISK_NOTES, Finding, Line, titled
 
 _RISKS_IN_A_CELL = 10
@@ -53,22 +54,21 @@ def clients(records: Sequence[Client], results: Sequence[Audit], page: Page) -> 
     return workbook(f"kbli-{name}", [codes, _summary(results, say), _findings(results, page)])
 
 
-def plan(planned: Plan, page: Page) -> Attachment:
-    knowledge, say = page.knowledge, page.say
+def plan_sheets(planned: Plan, audits: Sequence[Audit], page: Page) -> list[Sheet]:
+    say, sheets = page.say, []
     header = say(
         "Client or description|Change|Code|Edition|Title|Detail",
         "Klien atau uraian|Perubahan|Kode|Edisi|Judul|Rincian",
     )
-    sheets = [
-        Sheet(say("Changes", "Perubahan"), header.split("|"), _changes(planned, knowledge, say))
-    ]
+    if planned.is_migration:
+        sheets += [converted_sheet(planned.clients, page)] * bool(planned.clients)
+    else:
+        changes = _changes(planned, page.knowledge, say)
+        sheets.append(Sheet(say("Changes", "Perubahan"), header.split("|"), changes))
     if planned.remarks:
         name = say("Left out or doubtful", "Dilewati atau meragukan")
         sheets.append(Sheet(name, [name], ([word(remark, say)] for remark in planned.remarks)))
-    if planned.clients:
-        results = [audit(step.after.as_company(), knowledge) for step in planned.clients]
-        sheets.append(_findings(results, page))
-    return workbook("kbli-preview", sheets)
+    return [*sheets, _findings(audits, page)] if audits else sheets
 
 
 def line_header(say: Language) -> list[str]:

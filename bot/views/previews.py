@@ -1,59 +1,141 @@
 """A proposal in each of its states, drawn from what is stored and never from the model's words."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from bot.base.actions.clients import Cancel, Confirm, PreviewAgain, Undo, UseInstead
-from bot.base.reply import Block
+from bot.base.actions.clients import Cancel, Confirm, PreviewAgain, SaveAsSeveral, Undo, UseInstead
+from bot.base.reply import Attachment, Block
 from bot.views import exports
 from bot.views.audits import workbook_line
-from bot.views.blocks import actions, bold, button, context, escape, section, size
+from bot.views.blocks import actions, bold, button, context, escape, section, simplified, size
 from bot.views.clients import MARKS
+from bot.views.decisions_book import arrows, decision_sheets
 from bot.views.drawn import Drawn, view
 from bot.views.page import Page, when
+from bot.views.phrases import Phrases
 from bot.views.records import difference_detail, profile_differences
+from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
+from bot.views.workbook import workbook
 from tools.base.text import listed, shorten
 from tools.clients.differences import code_differences
+from tools.clients.entities import as_several_clients
 from tools.clients.plans import ClientStep, Plan
+from tools.clients.portfolio import OpenDecision
+from tools.clients.records import holding_key
 from tools.kbli.catalogue import Edition
-from tools.menu.propose_change import Preview
-from tools.rules.findings import RISK_NOTES
+from tools.menu.propose_change import NothingToConvert, Preview
+from tools.rules.audit import Audit
+from tools.rules.findings import Finding
 
 # A decision replaces the message in place, so a preview must never need two.
-_BODY_BYTES = 8_000
+_BODY_BYTES = 8_500
 _BODY_BLOCKS = 36
-_LINES = 20
+_LINES, _DOUBTS, _MOVED_ON_NAMED = 20, 8, 30
 
 
 @view.register
 def preview_view(preview: Preview, page: Page) -> Drawn:
     plan = preview.plan
-    lines = _plan_lines(plan, page)
-    every = preview.audit.findings if preview.audit else ()
-    findings = [finding for finding in every if finding.kind not in RISK_NOTES]
-    doubts = [page.worded(guess).message for guess in preview.guesses if guess not in findings[:3]]
-    doubts += [word(remark, page.say) for remark in plan.remarks[:200]]
-    remarks = [f"⚠️ {escape(doubt)}" for doubt in doubts]
-    body = [*section(*lines), *section(*remarks), *page.findings(findings)]
-    complete = len(plan.clients) <= 1 and size(body) <= _BODY_BYTES and len(body) <= _BODY_BLOCKS
+    top, fold, complete = _verdicts(preview, page)
+    lines, doubts = _plan_lines(plan, page), _doubts(preview, page)
+    steps = _next_steps(preview, page)
+    body = [*top, *section(*lines), *steps, *section(*doubts)]
+    complete = complete and not plan.is_bulk and _fits([*body, *fold])
     if not complete:
+        totals = section(_totals(preview, page), "" if preview.undecided else workbook_line(page))
         body = [
+            *(block for block in top if block["type"] != "table"),
+            *section(*doubts[:_DOUBTS], page.more(len(doubts) - _DOUBTS))[:1],
             *section(*lines[:_LINES])[:1],
-            *section(*remarks[:5])[:1],
-            *page.findings(findings[:3])[:6],
         ]
-        while size(body) > _BODY_BYTES:
+        while body and not _fits([*body, *steps, *totals]):
             body.pop()
-        body += section(_totals(preview, page), workbook_line(page))
-    blocks = [*section(_headline(preview, page)), *body, *_closing(preview, page)]
-    book = None if complete else partial(exports.plan, plan, page)
+        body, fold = [*body, *totals, *steps], []
+    body += _still_open(preview.undecided, page)
+    blocks = [*section(*_headline(preview, page)), *body, *_closing(preview, page), *fold]
+    if complete and not preview.undecided:
+        return Drawn(blocks, alone=True)
+    book = partial(_workbook, plan, preview.audits, preview.undecided, page)
     return Drawn(blocks, document=book, heavy=True, alone=True)
 
 
-def _headline(preview: Preview, page: Page) -> str:
-    say, proposal = page.say, preview.proposal
-    subject = bold(word(preview.plan.subject, say))
-    return {
+@view.register
+def _nothing_to_convert(result: NothingToConvert, page: Page) -> Drawn:
+    plan, undecided = result.migration.plan, result.migration.open
+    text = Phrases("migration", page.say)
+    doubts = [f"⚠️ {escape(word(remark, page.say))}" for remark in plan.remarks[:_DOUBTS]]
+    blocks = [
+        *section(text("nothing_converted" if undecided or doubts else "nothing_to_do")),
+        *section(*doubts, page.more(len(plan.remarks) - _DOUBTS)),
+        *_still_open(undecided, page),
+    ]
+    needs_book = undecided or len(plan.remarks) > _DOUBTS
+    book = partial(_workbook, plan, (), undecided, page) if needs_book else None
+    return Drawn(blocks, document=book, heavy=True)
+
+
+def _fits(blocks: Sequence[Block]) -> bool:
+    return size(blocks) <= _BODY_BYTES and len(simplified(blocks)) <= _BODY_BLOCKS
+
+
+def _workbook(
+    plan: Plan, audits: Sequence[Audit], undecided: Sequence[OpenDecision], page: Page
+) -> Attachment:
+    sheets = [*decision_sheets(undecided, page), *exports.plan_sheets(plan, audits, page)]
+    return workbook("kbli-decisions" if undecided else "kbli-preview", sheets)
+
+
+def _verdicts(preview: Preview, page: Page) -> tuple[list[Block], list[Block], bool]:
+    """What goes at the top, what is folded at the end, and whether they say everything."""
+    audits = [each for each in preview.audits if each.lines]
+    if not audits:
+        return [], [], True
+    if preview.plan.is_bulk:
+        worst = [
+            f"{bold(shorten(each.name or '', 60))}: "
+            + escape(shorten(page.worded(each.findings[0]).message, 200))
+            for each in audits[:3]
+        ]
+        count = Phrases("clients", page.say)("blocked", count=len(audits))
+        return section(count, *worst), [], False
+    if len(audits) == 1:
+        drawn = verdict_blocks(replace(audits[0], name=None), page)
+        return drawn.top, drawn.fold, drawn.complete
+    # Slack allows one table in a message.
+    every = [verdict_blocks(each, page) for each in audits]
+    top = [block for drawn in every for block in (*drawn.headline, *drawn.warnings)]
+    return top, [block for drawn in every for block in drawn.fold], all(x.complete for x in every)
+
+
+def _doubts(preview: Preview, page: Page) -> list[str]:
+    doubts = [page.worded(guess).message for guess in preview.guesses if _is_news(guess, preview)]
+    doubts += [word(remark, page.say) for remark in preview.plan.remarks[:200]]
+    return [f"⚠️ {escape(doubt)}" for doubt in doubts]
+
+
+def _is_news(guess: Finding, preview: Preview) -> bool:
+    return not any(guess in each.findings[:3] for each in preview.audits)
+
+
+def _next_steps(preview: Preview, page: Page) -> list[Block]:
+    return []
+
+
+def _still_open(undecided: Sequence[OpenDecision], page: Page) -> list[Block]:
+    if not undecided:
+        return []
+    clients = len({each.client.name for each in undecided})
+    return section(Phrases("migration", page.say)("open", codes=len(undecided), clients=clients))
+
+
+def _headline(preview: Preview, page: Page) -> list[str]:
+    say, proposal, moved_on = page.say, preview.proposal, preview.moved_on
+    saved = [step for step in preview.plan.clients if step.after.name not in moved_on]
+    subject = bold(word(preview.plan.model_copy(update={"clients": saved}).subject, say))
+    names = escape(listed((shorten(name, 60) for name in sorted(moved_on)), _MOVED_ON_NAMED))
+    state = {
         "open": say(
             f"Preview for {subject}. Nothing is saved yet.",
             f"Pratinjau untuk {subject}. Belum ada yang disimpan.",
@@ -72,6 +154,7 @@ def _headline(preview: Preview, page: Page) -> str:
             f"{subject} sudah berubah sejak pratinjau ini. Tidak ada yang disimpan.",
         ),
     }[proposal.state]
+    return [state, names and f"⚠️ {Phrases('clients', say)('moved_on', names=names)}"]
 
 
 def _closing(preview: Preview, page: Page) -> list[Block]:
@@ -86,6 +169,7 @@ def _closing(preview: Preview, page: Page) -> list[Block]:
                     say("Confirm", "Konfirmasi"), Confirm(proposal_id=proposal.id), primary=True
                 ),
                 button(say("Cancel", "Batal"), Cancel(proposal_id=proposal.id)),
+                _as_several_button(preview, page),
                 *(
                     button(
                         f"{say('Use', 'Pakai')} {name}",
@@ -110,14 +194,19 @@ def _closing(preview: Preview, page: Page) -> list[Block]:
     ]
 
 
+def _as_several_button(preview: Preview, page: Page) -> Block | None:
+    if len(preview.plan.clients) != 1:
+        return None
+    count = len(as_several_clients(preview.plan, preview.audits[0], page.knowledge))
+    label = Phrases("clients", page.say)("as_two" if count == 2 else "as_several", count=count)
+    return button(label, SaveAsSeveral(proposal_id=preview.proposal.id)) if count else None
+
+
 def _plan_lines(plan: Plan, page: Page) -> list[str]:
-    if len(plan.clients) == 1:
-        return _client_lines(plan.clients[0], page)
-    lines = [
-        f"{MARKS['changed' if step.before else 'added']} {bold(step.after.name)}: "
-        f"{listed(held.code for held in step.after.codes)}"
-        for step in plan.clients[:_LINES]
-    ]
+    if plan.is_bulk:
+        return [_in_one_line(step) for step in plan.clients[:_LINES]]
+    several = len(plan.clients) > 1
+    lines = [line for step in plan.clients for line in _client_lines(step, several, page)]
     for mark, steps in (("added", plan.add_precedents), ("removed", plan.withdraw_precedents)):
         lines += [
             f"{MARKS[mark]} {page.quoted(step.description, 500)} → {_titled(step.code, 2025, page)}"
@@ -128,20 +217,38 @@ def _plan_lines(plan: Plan, page: Page) -> list[str]:
     return lines
 
 
-def _client_lines(step: ClientStep, page: Page) -> list[str]:
+def _in_one_line(step: ClientStep) -> str:
+    differences = code_differences(step.before, step.after)
+    signs = {"added": "+" if step.before else "", "removed": "−", "changed": ""}
+    codes = listed(signs[x.mark] + x.held.code for x in differences if x.mark != "kept")
+    mark = MARKS["changed" if step.before else "added"]
+    return f"{mark} {bold(step.after.name)}: {arrows(step.heirs) or codes}".rstrip(": ")
+
+
+def _client_lines(step: ClientStep, named: bool, page: Page) -> list[str]:
     say, version = page.say, step.base_version
     start = f"{say('Version', 'Versi')} {version} → {version + 1}"
+    start = start if step.before else say("New client, version 1", "Klien baru, versi 1")
+    heirs = {holding_key(code, 2025) for codes in step.heirs.values() for code in codes}
+    converted = heirs | {holding_key(code, 2020) for code in step.heirs}
+    waiting = [held.code for held in step.after.codes if step.heirs and held.edition == 2020]
     return [
-        start if step.before else say("New client, version 1", "Klien baru, versi 1"),
+        f"{bold(step.after.name)} · {start}" if named else start,
         *(
-            f"{MARKS['changed']} {escape(difference)}"
+            f"{MARKS['changed']} {escape(shorten(difference, 600))}"
             for difference in profile_differences(step.before, step.after, say)
         ),
         *(
-            f"{MARKS[each.mark]} {_titled(each.held.code, each.held.edition, page)} "
-            f"({escape(difference_detail(each, say))})"
-            for each in code_differences(step.before, step.after)
+            f"{MARKS['changed']} {old} → {'; '.join(_titled(code, 2025, page) for code in new)}"
+            for old, new in step.heirs.items()
         ),
+        *(
+            f"{MARKS[each.mark]} {_titled(each.held.code, each.held.edition, page)} "
+            f"({escape(shorten(difference_detail(each, say), 600))})"
+            for each in code_differences(step.before, step.after)
+            if each.mark == "changed" or (each.mark != "kept" and each.held.key not in converted)
+        ),
+        *(Phrases("migration", say)("stays", code=code) for code in waiting),
     ]
 
 
@@ -152,10 +259,12 @@ def _titled(code: str, edition: Edition, page: Page) -> str:
 
 def _totals(preview: Preview, page: Page) -> str:
     say, plan = page.say, preview.plan
-    new = sum(step.before is None for step in plan.clients)
+    steps = [step for step in plan.clients if step.after.name not in preview.moved_on]
+    new = sum(step.before is None for step in steps)
     counts = {
         say("new clients", "klien baru"): new,
-        say("changed clients", "klien diubah"): len(plan.clients) - new,
+        say("changed clients", "klien diubah"): len(steps) - new,
+        say("codes converted", "kode dikonversi"): sum(len(step.heirs) for step in steps),
         say("precedents added", "preseden ditambah"): len(plan.add_precedents),
         say("precedents withdrawn", "preseden ditarik"): len(plan.withdraw_precedents),
         say("notes added", "catatan ditambah"): len(plan.add_notes),

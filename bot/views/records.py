@@ -43,4 +43,7 @@ def standing(held: HeldCode, say: Language) -> str:
         "in_deed": say("in the deed", "di akta"),
         "on_nib": say("on the NIB", "di NIB"),
     }[held.state]
-    return f"{role}, {state}" + (f", “{held.note}”" if held.note else "")
+    if held.licensed_as:
+        state = f"{say('on the NIB as', 'di NIB sebagai')} {held.licensed_as}"
+    note = held.note and f"“{held.note}”"
+    return ", ".join(filter(None, (role, state, held.scope, held.licence_status, note)))

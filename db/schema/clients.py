@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    literal_column,
     text,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
@@ -57,6 +58,19 @@ clients = Table(
         postgresql_with={"fastupdate": "off"},
     ),
     Index("clients_by_change", "changed_at"),
+    Index("clients_one_per_nib", text("(record ->> 'nib')"), unique=True),
+)
+NIB = literal_column("clients.record ->> 'nib'", Text)
+
+# The heirs that a person has picked for a client's old code, and not yet saved.
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("user_id", Text, primary_key=True),
+    Column("client_id", ForeignKey("clients.id"), primary_key=True),
+    Column("old_code", Text, primary_key=True),
+    Column("heirs", ARRAY(Text), nullable=False),
+    stamp("chosen_at"),
 )
 
 # Append-only, which a trigger enforces. Each row holds the whole record at that version.

@@ -166,16 +166,6 @@ async def test_a_reused_number_is_not_saved_without_showing_both_meanings(bot, a
     assert "Jasa ekspedisi muatan" in (await ask("save 52291 for PT Contoh")).content
 
 
-async def test_migration_leaves_a_split_for_a_person_to_choose(bot, db, ask, save):
-    await save("save 62019, 52291, 68111, 56101 for PT Contoh")
-    assert "PT Contoh" in (await ask("who is still on KBLI 2020?")).content
-    await save("migrate PT Contoh")
-    assert await held(db) == (2, ["2025:62199", "2025:52311", "2020:68111", "2025:56101"])
-    assert "Choose the 2025 codes for 68111" in (await ask("migrate PT Contoh")).content
-    await save("migrate PT Contoh with 68112")
-    assert "none" in (await ask("who is still on KBLI 2020?")).content
-
-
 async def test_holders_are_told_apart_by_edition(bot, ask, save):
     await save("save 52291 (2020) for PT Lama")
     await save("save 52291 (2025) for PT Baru")

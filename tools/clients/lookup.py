@@ -38,6 +38,15 @@ async def by_name(db: Database, name: str) -> Saved | None:
     return next(iter((await by_names(db, [name])).values()), None)
 
 
+async def by_id(db: Database, client_id: int) -> Saved | None:
+    return next(map(Saved.from_row, await stored.by_id(db, client_id)), None)
+
+
+async def by_nibs(db: Database, numbers: Iterable[str | None]) -> list[Saved]:
+    wanted = set(filter(None, numbers))
+    return list(map(Saved.from_row, await stored.by_nibs(db, wanted))) if wanted else []
+
+
 async def near_names(db: Database, name: str) -> list[str]:
     key, keys = name_key(name), await stored.name_keys(db)
     alike = process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=_NEAR, limit=3)

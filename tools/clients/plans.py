@@ -1,16 +1,19 @@
 """Turns requested changes into a plan: exactly what Confirm will write, and nothing yet written."""
 
-import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
+
+from pydantic import Field
 
 from db import clients as stored
 from db.engine import Database
+from tools.base.progress import counted
 from tools.base.remarks import Problem, Remark
 from tools.base.stored import Stored
 from tools.base.text import shorten
 from tools.clients import lookup
 from tools.clients.changes import PROFILE_FIELDS, Change, changed
+from tools.clients.conversions import Conversion, Heirs
 from tools.clients.lookup import Saved
 from tools.clients.records import Client
 from tools.kbli.company import Company, GivenCode
@@ -19,12 +22,27 @@ from tools.reference.knowledge import Knowledge
 from tools.rules.audit import audit
 from tools.rules.findings import Finding
 
+_SHOWN_IN_FULL = 4
+
+
+class NoChangeError(Problem):
+    """Everything that was asked for is so already."""
+
 
 class ClientStep(Stored):
     id: int | None
     base_version: int
     before: Client | None
     after: Client
+    heirs: Heirs = Field(default_factory=dict)
+    """What each converted code became."""
+
+    @staticmethod
+    def of(saved: Saved, after: Client, done: Iterable[Conversion] = ()) -> "ClientStep":
+        heirs = {x.line.code: [heir.code for heir in x.heirs] for x in done if x.heirs}
+        return ClientStep(
+            id=saved.id, base_version=saved.version, before=saved.client, after=after, heirs=heirs
+        )
 
 
 class PrecedentStep(Stored):
@@ -51,6 +69,17 @@ class Plan(Stored):
     guessed: Sequence[GivenCode] = ()
     """Once saved, a code's edition is a fact, so the preview shows any guess about these."""
     near_names: Sequence[str] = ()
+    is_batch: bool = False
+    """A client that changes before Confirm is left out, where otherwise nothing would be saved."""
+
+    @property
+    def is_bulk(self) -> bool:
+        """Too many for each client's verdict to be shown."""
+        return len(self.clients) > (1 if self.is_batch else _SHOWN_IN_FULL)
+
+    @property
+    def is_migration(self) -> bool:
+        return self.is_batch and all(change.action == "migrate" for change in self.changes)
 
     @property
     def subject(self) -> Remark:
@@ -71,12 +100,16 @@ async def plan_change(change: Change, db: Database, knowledge: Knowledge) -> Pla
     creates = change.action == "edit" and not change.remove and change.new_name is None
     if saved is None and not creates:
         raise await lookup.no_such_client(db, change.client)
-    step = await _step(saved, change, db, knowledge)
+    earlier = await _earlier(db, [saved] if change.action == "undo" else [])
+    step = _step(saved, change, earlier, knowledge)
     if step.after == step.before:
-        raise Problem("clients.no_change", name=step.after.name)
+        raise NoChangeError("clients.no_change", name=step.after.name)
     namesake = await lookup.by_name(db, step.after.name)
     if namesake and namesake.id != step.id:
         raise Problem("clients.name_taken", name=namesake.client.name)
+    for holder in await lookup.by_nibs(db, [step.after.nib]):
+        if holder.id != step.id:
+            raise Problem("clients.nib_taken", name=holder.client.name, nib=step.after.nib or "")
     return Plan(
         changes=[change],
         clients=[step],
@@ -90,41 +123,56 @@ async def plan_changes(changes: Sequence[Change], db: Database, knowledge: Knowl
     if len(changes) == 1:
         return await plan_change(changes[0], db, knowledge)
     saved = await lookup.by_names(db, (change.client for change in changes))
+    undone = [saved.get(name_key(each.client)) for each in changes if each.action == "undo"]
+    earlier = await _earlier(db, undone)
     steps: dict[str, ClientStep] = {}
     remarks = []
-    for change in changes:
-        # Thousands of clients must not hold up other people's turns.
-        await asyncio.sleep(0)
+    for change in counted(changes):
         key = name_key(change.client)
         try:
-            step = await _step(saved.get(key), change, db, knowledge)
+            if key in steps:
+                after, _ = changed(steps[key].after, change, knowledge)
+                step = steps[key].model_copy(update={"after": after})
+            else:
+                step = _step(saved.get(key), change, earlier, knowledge)
         except Problem as problem:
-            remarks.append(Remark("general.about", subject=change.client, remark=problem.remark))
+            remarks.append(left_out(change.client, problem.remark))
             continue
-        if key in steps:
-            after = changed(steps[key].after, change, knowledge)
-            step = step.model_copy(update={"after": after})
         if step.after != step.before:
             steps[key] = step
+    if remarks and not steps:
+        raise Problem("clients.no_change_for_any", why=remarks[0])
     if not steps:
-        raise Problem("clients.no_change_for_any", why=remarks[0] if remarks else "")
-    return Plan(changes=changes, clients=list(steps.values()), remarks=remarks)
+        raise NoChangeError("clients.no_change_for_any", why="")
+    return Plan(changes=changes, clients=list(steps.values()), remarks=remarks, is_batch=True)
 
 
-async def _step(
-    saved: Saved | None, change: Change, db: Database, knowledge: Knowledge
+def left_out(name: str, why: Remark) -> Remark:
+    return Remark("clients.left_out", name=shorten(name, 130), why=why)
+
+
+async def _earlier(db: Database, clients: Iterable[Saved | None]) -> dict[int, str]:
+    ids = [saved.id for saved in clients if saved]
+    return await stored.previous_records(db, ids) if ids else {}
+
+
+def _step(
+    saved: Saved | None, change: Change, earlier: Mapping[int, str], knowledge: Knowledge
 ) -> ClientStep:
     if saved is None:
-        after = changed(None, change, knowledge)
+        if change.action != "edit":
+            raise Problem("clients.unknown", name=change.client)
+        after, _ = changed(None, change, knowledge)
         return ClientStep(id=None, base_version=0, before=None, after=after)
-    if change.action == "undo":
-        versions = await stored.history(db, saved.id, limit=2)
-        # Nothing is deleted: undoing a client's creation empties and archives it.
-        blank = Client(name=saved.client.name, archived=True)
-        after = Client.model_validate_json(versions[1].record) if len(versions) > 1 else blank
-    else:
-        after = changed(saved.client, change, knowledge)
-    return ClientStep(id=saved.id, base_version=saved.version, before=saved.client, after=after)
+    if change.action != "undo":
+        return ClientStep.of(saved, *changed(saved.client, change, knowledge))
+    # Undo goes back one version, so from an older message it would undo someone else's change.
+    if change.undoes not in (None, saved.version):
+        raise Problem("clients.changed_since", name=saved.client.name)
+    if saved.id in earlier:
+        return ClientStep.of(saved, Client.model_validate_json(earlier[saved.id]))
+    # Nothing is deleted: undoing a client's creation empties and archives it.
+    return ClientStep.of(saved, Client(name=saved.client.name, archived=True))
 
 
 def _guessed(change: Change, step: ClientStep, knowledge: Knowledge) -> list[GivenCode]:
@@ -143,4 +191,8 @@ async def for_client(change: Change, name: str, db: Database) -> Change:
     """A shown list, for this client. What the client's profile already says is kept."""
     saved = await lookup.by_name(db, name)
     known = saved.client.model_dump(include=PROFILE_FIELDS, exclude_none=True) if saved else {}
+    if saved and change.nib and saved.client.nib not in (None, change.nib):
+        raise Problem("clients.other_nib", name=saved.client.name, nib=change.nib)
+    if known.get("foreign_owned") is False:
+        known["foreign_share"] = None
     return change.model_copy(update={"client": name} | dict.fromkeys(known))

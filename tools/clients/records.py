@@ -20,14 +20,17 @@ class HeldCode(Stored):
     note: str = ""
     scope: str = ""
     licence_status: str = ""
+    licensed_as: str = ""
+    """The KBLI 2020 number under which the NIB has this activity, since it was converted."""
 
     @property
     def key(self) -> str:
         return holding_key(self.code, self.edition)
 
     def as_given(self) -> GivenCode:
+        state = "on_nib" if self.licensed_as else self.state
         return GivenCode(
-            self.code, "", self.edition, self.role, self.state, self.scope, self.licence_status
+            self.code, "", self.edition, self.role, state, self.scope, self.licence_status
         )
 
 
@@ -52,7 +55,7 @@ class Client(Stored):
 
     @property
     def profile(self) -> Profile:
-        existing = any(held.state == "on_nib" for held in self.codes) or None
+        existing = any(held.state == "on_nib" or held.licensed_as for held in self.codes) or None
         return Profile(
             self.foreign_owned,
             self.scale,

@@ -1,8 +1,8 @@
 """Stores a plan as a proposal and previews it. Only a person's click can apply it."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import Field
@@ -11,6 +11,7 @@ from db import proposals
 from db.proposals import Proposal
 from tools.clients.changes import Action, Change
 from tools.clients.plans import Plan, edition_guesses, plan_change
+from tools.clients.portfolio import Migration, OpenDecision, blocked
 from tools.clients.precedents import plan_precedent, plan_withdraw
 from tools.kbli.catalogue import Edition, Entry
 from tools.kbli.company import Role, State
@@ -58,24 +59,41 @@ class Preview(Result):
 
     proposal: Proposal
     plan: Plan
-    audit: Audit | None
-    """Of the resulting list, when the plan is for one client."""
+    audits: Sequence[Audit]
+    """Of each resulting list; of a batch, only those with a blocking finding."""
     guesses: Sequence[Finding]
+    undecided: Sequence[OpenDecision] = ()
+    moved_on: Collection[str] = ()
+    """The clients of a confirmed batch that had changed, and were not written."""
 
     @staticmethod
     def of(proposal: Proposal, plan: Plan, knowledge: Knowledge) -> "Preview":
-        alone = plan.clients[0].after if len(plan.clients) == 1 else None
-        checked = audit(alone.as_company(), knowledge) if alone else None
-        return Preview(proposal, plan, checked, edition_guesses(plan, knowledge))
+        clients = [step.after for step in plan.clients]
+        if not plan.is_bulk:
+            audits = [audit(client.as_company(), knowledge) for client in clients]
+        else:
+            audits = blocked(clients, knowledge) if proposal.state == "open" else []
+        return Preview(proposal, plan, audits, edition_guesses(plan, knowledge))
 
     def proposal_id(self) -> str:
         return self.proposal.id
 
     def entries(self) -> Sequence[Entry]:
-        return [line.entry for line in self.audit.lines if line.entry] if self.audit else []
+        shown = () if self.plan.is_bulk else self.audits
+        return [line.entry for each in shown for line in each.lines if line.entry]
 
     def recap(self) -> dict[str, Any]:
         return {"previewed_change_to": self.plan.subject, **super().recap()}
+
+
+@dataclass(frozen=True)
+class NothingToConvert(Result):
+    confidential = True
+
+    migration: Migration
+
+    def recap(self) -> dict[str, Any]:
+        return {"converted": 0, "open_decisions": len(self.migration.open)}
 
 
 async def propose(plan: Plan, turn: TurnInput) -> Preview:
@@ -91,6 +109,12 @@ async def propose(plan: Plan, turn: TurnInput) -> Preview:
         plan=plan,
     )
     return await asyncio.to_thread(Preview.of, proposal, plan, turn.knowledge)
+
+
+async def propose_migration(migration: Migration, turn: TurnInput) -> Result:
+    if not migration.plan.clients:
+        return NothingToConvert(migration)
+    return replace(await propose(migration.plan, turn), undecided=migration.open)
 
 
 async def _run(arguments: ProposeArguments, turn: TurnInput) -> Preview:

@@ -53,3 +53,21 @@ class Undo(AboutProposal, id="undo"):
 
 class UseInstead(AboutProposal, id="instead"):
     client: str
+
+
+class SaveAsSeveral(AboutProposal, id="several"):
+    pass
+
+
+class AboutDraft(Action):
+    owner: str
+    client_id: int
+
+
+class ChooseHeirs(AboutDraft, id="heirs"):
+    old_code: str
+    chosen: list[str]
+
+
+class PreviewDraft(AboutDraft, id="draft"):
+    pass

@@ -1,0 +1,107 @@
+"""What each of a client's KBLI 2020 codes becomes, given what people have chosen."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from tools.base.remarks import Problem
+from tools.base.text import listed, shorten
+from tools.clients.records import Client, HeldCode
+from tools.kbli.catalogue import Entry
+from tools.reference.knowledge import Knowledge
+from tools.rules.conversion import convert, convert_entry
+from tools.rules.findings import Line
+
+Heirs = Mapping[str, Sequence[str]]
+"""The 2025 codes chosen for each 2020 code. With none, the old code stays as it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    line: Line
+    heirs: tuple[Entry, ...]
+    """Empty while a person has yet to choose."""
+
+
+def old_lines(client: Client, knowledge: Knowledge) -> list[Line]:
+    """With the heirs of each split ranked by the client's business."""
+    old = (held for held in client.codes if held.edition == 2020)
+    lines = [Line(held.as_given(), knowledge.require(held.code, 2020)) for held in old]
+    return convert(lines, client.business, knowledge)
+
+
+def conversions(lines: Iterable[Line], chosen: Heirs) -> list[Conversion]:
+    """Only a code with one heir is converted unasked: choosing is for a person."""
+    return [
+        Conversion(line, heirs_among(line, chosen[line.code]))
+        if line.code in chosen
+        else Conversion(line, (line.sole_heir,) if line.sole_heir else ())
+        for line in lines
+    ]
+
+
+def heirs_among(line: Line, codes: Sequence[str]) -> tuple[Entry, ...]:
+    successors = {heir.code: heir for heir in line.successors}
+    if strangers := [shorten(code, 20) for code in codes if code not in successors]:
+        raise Problem(
+            "migration.not_its_heir", new=listed(strangers), old=line.code, heirs=listed(successors)
+        )
+    return tuple(successors[code] for code in dict.fromkeys(codes))
+
+
+def old_line(code: str, knowledge: Knowledge) -> Line:
+    return convert_entry(knowledge.require(code, 2020), knowledge)
+
+
+def by_old_code(name: str, lines: Sequence[Line], codes: Iterable[str], paired: Heirs) -> Heirs:
+    """Adds bare 2025 codes to the old codes that they are meant for, beside any lone heir."""
+    claims = {code: _claimants(code, lines) for code in codes}
+    chosen = {old: list(heirs) for old, heirs in paired.items()}
+    # An heir of several splits goes to those that would otherwise have none.
+    for code, claimants in sorted(claims.items(), key=lambda claim: len(claim[1])):
+        if not claimants:
+            raise Problem("migration.heir_of_nothing", code=shorten(code, 20), name=name)
+        for line in [each for each in claimants if each.code not in chosen] or claimants[:1]:
+            lone = [line.sole_heir.code] if line.sole_heir else []
+            chosen.setdefault(line.code, lone).append(code)
+    return chosen
+
+
+def _claimants(code: str, lines: Sequence[Line]) -> list[Line]:
+    """Brokerage is an heir of whole divisions, so naming it settles no split that it is beside."""
+    own = [line for line in lines if any(heir.code == code for heir in line.options)]
+    beside = [line for line in lines if any(heir.code == code for heir in line.successors)]
+    return own or sorted(beside, key=lambda line: line.sole_heir is None)[:1]
+
+
+def converted(codes: Sequence[HeldCode], done: Iterable[Conversion]) -> tuple[HeldCode, ...]:
+    by_code = {each.line.code: each for each in done if each.heirs}
+    result = {held.key: held for held in codes if held.edition == 2025}
+    for held in (held for held in codes if held.edition != 2025):
+        conversion = by_code.get(held.code)
+        if conversion is None:
+            result[held.key] = held
+            continue
+        for heir in conversion.heirs:
+            new = _inherited(held, heir, conversion.line)
+            result[new.key] = _merged(result[new.key], new) if new.key in result else new
+    return tuple(result.values())
+
+
+def _inherited(held: HeldCode, heir: Entry, line: Line) -> HeldCode:
+    if heir.code == held.code and line.change != "reused":
+        return held.model_copy(update={"edition": 2025})
+    # We have not seen the new number in the deed or on the NIB, but the activity stays licensed.
+    licensed_as = held.code if held.state == "on_nib" else ""
+    update = {"code": heir.code, "edition": 2025, "state": "proposed", "licensed_as": licensed_as}
+    return held.model_copy(update=update)
+
+
+def _merged(first: HeldCode, second: HeldCode) -> HeldCode:
+    """A main code decides the role, and nothing that was written about either is dropped."""
+    update = {
+        field: "; ".join(dict.fromkeys(filter(None, (getattr(x, field) for x in (first, second)))))
+        for field in ("note", "scope", "licence_status", "licensed_as")
+    }
+    leader = second if first.state == "proposed" else first
+    role = "main" if "main" in (first.role, second.role) else "supporting"
+    return leader.model_copy(update=update | {"role": role})
