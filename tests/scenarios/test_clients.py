@@ -31,7 +31,7 @@ async def test_nothing_is_saved_until_confirm(bot, db, model, ask, confirm):
     preview = await ask("save 62199, 46511, 47401 for PT Contoh")
     assert "➕ *62199* Pembuatan aplikasi" in preview.content
     assert "refused in practice" in preview.content
-    assert [button.get("style") for button in preview.buttons] == ["primary", None]
+    assert [button.get("style") for button in preview.buttons] == ["primary", None, None]
     assert "Press Confirm" in (await ask("yes", under=preview)).content
     assert await held(db) is None
 
@@ -242,7 +242,7 @@ async def test_a_precedent_is_used_at_once_on_every_replica_and_can_be_withdrawn
     await save("remember that zorbing kiosk is 56301")
     for _ in range(4):
         content = (await ask("search zorbing kiosk")).content
-        assert content.startswith("*Closest codes*\n*56301*")
+        assert "56301" in content.splitlines()[2]
         assert "Rests on a team precedent" in content
     assert "#1 “zorbing kiosk” → *56301*" in (await ask("precedents")).content
     await save("forget 1")

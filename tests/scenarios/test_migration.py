@@ -5,8 +5,8 @@ import io
 import json
 import zipfile
 
+import openpyxl
 import pytest
-from python_calamine import CalamineWorkbook
 
 from tests.sample_files import make_xlsx
 from tools.clients import lookup
@@ -54,15 +54,15 @@ async def held(db, name):
 
 async def decisions_workbook(slack):
     def sent():
-        return [each for each in slack.uploads if each.name == "kbli-decisions.xlsx"]
+        return [each for each in slack.uploads if each.name.startswith("kbli-decisions")]
 
     await slack.until(sent)
     return sent()[-1].data
 
 
 def sheets_of(data):
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = openpyxl.load_workbook(io.BytesIO(data))
+    return {page.title: [[cell or "" for cell in row] for row in page.values] for page in book}
 
 
 async def test_heirs_are_chosen_from_menus_and_lead_to_one_preview(
@@ -198,7 +198,7 @@ async def test_a_batch_and_its_undo_pass_over_clients_that_moved_on(
 
     await save("save 53200 for PT Dua")
     undo = await press(batch, "Undo")
-    assert "PT Dua is left out" in undo.content
+    assert "Left out, PT Dua" in undo.content
     await confirm(undo)
     assert await held(db, "PT Dua") == ["2025:68112", "2025:53200"]
     assert await held(db, "PT Tiga") == ["2020:47411", "2020:56101"]
