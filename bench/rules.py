@@ -52,6 +52,20 @@ def accuracy(rulebook: Rulebook, part: str, cases: list[Case], misses: bool) -> 
     )
 
 
+def with_notes(facts: Facts, cases: list[Case], misses: bool) -> None:
+    """Whether a firm's notes are found, and whether they displace the rulebook's answers."""
+    lines = Path(__file__).with_name("rules_notes.txt").read_text("utf-8").splitlines()
+    notes, asked = [], []
+    for line in lines[1:]:
+        question, answer, *wordings = line.split(" | ")
+        notes.append(Note(len(notes), question, answer, "U1", date.today()))
+        asked += [([notes[-1].key], wording) for wording in wordings]
+    rulebook = Rulebook(facts, Notes(notes))
+    accuracy(rulebook, f"{len(notes)} notes", asked, misses)
+    sourced = [case for case in cases if not any(key.startswith("open-") for key in case[0])]
+    accuracy(rulebook, "tuning, beside the notes", sourced, misses)
+
+
 def false_alarms(rulebook: Rulebook, path: Path, misses: bool) -> None:
     with path.open(encoding="utf-8", newline="") as file:
         descriptions = [row["query"] for row in csv.DictReader(file)]
@@ -96,6 +110,7 @@ def main() -> None:
     print(f"the first look-up of a process: {milliseconds(partial(rulebook.find, 'LKPM')):.0f} ms")
     for part, cases in parts.items():
         accuracy(rulebook, part, cases, arguments.misses and part != "unread")
+    with_notes(facts, parts["tuning"], arguments.misses)
     for path in arguments.descriptions:
         false_alarms(rulebook, path, arguments.misses)
     speed(facts, [question for cases in parts.values() for _, question in cases])

@@ -6,38 +6,72 @@ from bot.base.reply import Block
 from bot.views.blocks import bold, context, escape, fold, section
 from bot.views.drawn import view
 from bot.views.page import Page
+from bot.views.phrases import Phrases
+from tools.base.language import Language
+from tools.base.text import shorten
 from tools.menu.rules import Rules
 from tools.reference.rulebook import Note, Rule
+
+_NOTES_LISTED = 20
 
 
 @view.register
 def _rules(found: Rules, page: Page) -> list[Block]:
-    shown = 0 if found.aside else 1
-    related = fold(page.say("Related", "Terkait"), rule_blocks(found.rules[shown:], page))
-    return [*rule_blocks(found.rules[:shown], page), *related]
+    return found_view(found.rules, page)
+
+
+def found_view(found: Sequence[Rule | Note], page: Page) -> list[Block]:
+    """The best answer, with its source and the runners-up folded beneath it."""
+    text = Phrases("notes", page.say)
+    best, *others = found
+    # The firm's word on a point must not hide the law's, nor the other way round.
+    shown = [best, *(e for e in others[:1] if isinstance(e, Note) != isinstance(best, Note))]
+    sources = [text("source", source=e.source) for e in shown if isinstance(e, Rule) and e.source]
+    folded = [*context(*map(escape, sources)), *rule_blocks(found[len(shown) :], page)]
+    return [*rule_blocks(shown, page), *fold(text("sources"), folded)]
 
 
 def rule_blocks(entries: Sequence[Rule | Note], page: Page) -> list[Block]:
-    say, blocks = page.say, []
+    blocks = []
     for entry in entries:
         if isinstance(entry, Note):
-            question, answer = entry.question, entry.answer
-            source = say("The firm's own note, by {}, {}", "Catatan kantor, oleh {}, {}").format(
-                entry.author, entry.written_on
-            )
+            question, answer = f"📝 {entry.question}", entry.answer
         else:
-            question, answer = entry.question(say), entry.answer(say)
-            source = _source(entry, page)
+            question, answer = entry.question(page.say), entry.answer(page.say)
         blocks += section(bold(question), *map(escape, answer.splitlines()))
-        blocks += context(escape(source))
+        blocks += context(escape(provenance(entry, page.say)))
     return blocks
 
 
-def _source(rule: Rule, page: Page) -> str:
-    say = page.say
-    if rule.confidence == "not sourced":
-        return say(
-            f"Not in my sources, as of {rule.as_of}", f"Tidak ada di sumber saya, per {rule.as_of}"
-        )
-    doubt = say(", secondary sources only", ", hanya sumber sekunder") * (rule.confidence != "high")
-    return f"{say('Basis', 'Dasar')}: {rule.basis(say)} ({say('as of', 'per')} {rule.as_of}{doubt})"
+def provenance(entry: Rule | Note, say: Language) -> str:
+    text = Phrases("notes", say)
+    if isinstance(entry, Note):
+        return text("written_by", number=entry.id, author=entry.author, date=str(entry.written_on))
+    if entry.confidence == "not sourced":
+        return text("not_sourced", date=str(entry.as_of))
+    confidence = text(entry.confidence)
+    return text("basis", basis=entry.basis(say), date=str(entry.as_of), confidence=confidence)
+
+
+def contents_view(page: Page) -> list[Block]:
+    text, knowledge = Phrases("notes", page.say), page.knowledge
+    sourced = [rule for rule in knowledge.rulebook.rules if rule.confidence != "not sourced"]
+    dated = str(knowledge.facts.tables["rulebook"].as_of)
+    questions = (f"`{rule.id}` {escape(rule.question(page.say))}" for rule in sourced)
+    return [
+        *section(escape(text("contents", count=len(sourced), date=dated))),
+        *fold(text("its_questions"), section(*questions)),
+    ]
+
+
+def notes_view(notes: Sequence[Note], page: Page) -> list[Block]:
+    text = Phrases("notes", page.say)
+    lines = (
+        escape(f"#{note.id} {shorten(note.question, 100)} · {note.author}, {note.written_on}")
+        for note in notes[:_NOTES_LISTED]
+    )
+    heading = f"{bold(text('heading'))}: {len(notes):,}"
+    return [
+        *section(heading, *lines, page.more(len(notes) - _NOTES_LISTED)),
+        *context(text("hint")),
+    ]

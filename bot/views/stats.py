@@ -1,11 +1,14 @@
 """Usage, cost and quality figures."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bot.base.reply import Block
-from bot.views.blocks import bold, section
+from bot.views.blocks import bold, context, escape, section
+from bot.views.phrases import Phrases
 from db.usage import Stats
 from tools.base.language import Language
+from tools.base.text import shorten
 
 
 def stats_view(stats: Stats, say: Language) -> list[Block]:
@@ -47,3 +50,11 @@ def _figures(row: Any, say: Language) -> str:
             "p50/p95/p99 " + "/".join(f"{seconds:.2f}" for seconds in row.seconds) + " s",
         ]
     )
+
+
+def unanswered_view(questions: Sequence[tuple[str, int]], say: Language) -> list[Block]:
+    if not questions:
+        return []
+    text = Phrases("notes", say)
+    lines = (f"• {times}× {escape(shorten(question, 150))}" for question, times in questions)
+    return [*section(bold(text("unanswered")), *lines), *context(text("unanswered_hint"))]

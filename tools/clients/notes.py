@@ -28,8 +28,8 @@ async def plan_notes(
     remarks: Sequence[Remark] = (),
 ) -> Plan:
     """A note replaces the one in force with the same question. `withdraw` holds note numbers."""
-    in_force = {_key(row.question): row for row in await stored.in_force(db)}
-    wanted = {_key(step.question): step for step in add}
+    in_force = {question_key(row.question): row for row in await stored.in_force(db)}
+    wanted = {question_key(step.question): step for step in add}
     added = {
         key: step
         for key, step in wanted.items()
@@ -55,5 +55,5 @@ async def plan_again(db: Database, add: Sequence[NoteStep], withdraw: Sequence[N
     return await plan_notes(db, add, [r.id for r in rows if (r.question, r.answer) in unwanted])
 
 
-def _key(question: str) -> str:
+def question_key(question: str) -> str:
     return question.casefold().rstrip("?. ")

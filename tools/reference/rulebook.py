@@ -13,6 +13,8 @@ from tools.search.questions import Topic, Topics
 from tools.search.questions_concepts import lines, load_concepts
 from tools.search.questions_notes import Texts
 
+_OWN_PLACES = 3
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -80,7 +82,7 @@ class Rulebook:
         ]
 
     def get(self, key: str) -> Rule | Note | None:
-        return self._by_key.get(key.strip().lower())
+        return self._by_key.get(key.strip(" ?").lower())
 
     def find(self, question: str, limit: int = 3, *, lenient: bool = False) -> list[Rule | Note]:
         """Best first. Unless lenient, nothing is found when no answer is likely to apply."""
@@ -89,12 +91,15 @@ class Rulebook:
         gist = load_concepts().read(question)
         rules = [(self.rules[at], s) for at, s in self._topics.rank(gist, limit, lenient)]
         notes = [(self.notes[at], s) for at, s in self._notes.texts.rank(gist, limit, lenient)]
-        if notes:
+        if notes and not lenient and not answers([rule for rule, _ in rules]):
             # What the sources leave open is what the firm writes notes for.
-            rules = [pair for pair in rules if pair[0].confidence != "not sourced"]
+            rules = []
         ranked: list[tuple[Rule | Note, float]] = [*notes, *rules]
         found = [entry for entry, _ in sorted(ranked, key=lambda pair: -pair[1])]
-        return found[:limit]
+        if lenient and found and isinstance(found[0], Rule):
+            # A broad question, such as how to set up a PMA, needs the entries around the best one.
+            found[_OWN_PLACES:_OWN_PLACES] = [self._by_key[key] for key in found[0].see]
+        return list({entry.key: entry for entry in found}.values())[:limit]
 
     @cached_property
     def _by_key(self) -> dict[str, Rule | Note]:
@@ -104,6 +109,11 @@ class Rulebook:
     @cached_property
     def _topics(self) -> Topics:
         return _learned(tuple(rule.topic() for rule in self.rules))
+
+
+def answers(entries: Sequence[Rule | Note]) -> bool:
+    """Whether the best of them says more than that the sources are silent."""
+    return any(isinstance(best, Note) or best.confidence != "not sourced" for best in entries[:1])
 
 
 _learned = lru_cache(maxsize=2)(Topics)

@@ -2,12 +2,15 @@
 
 import re
 import tomllib
+from collections import Counter
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from tools.base.language import UserError
 from tools.reference.dataset import Dataset
 
 Confidence = Literal["high", "medium", "not sourced"]
@@ -18,6 +21,8 @@ Figure = Literal[
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\d{5}))?\}")
 """A figure that another table holds: `{paid_up_capital}`, or `{cap:53200}` for one code's."""
 
+MOST_SENTENCES = 8_000
+"""The look-up's memory grows with the square of the questions and sentences that it learns from."""
 _NEWEST_SOURCE = date(2026, 11, 23)
 
 
@@ -54,6 +59,22 @@ class RulebookRow(BaseModel):
         return self
 
 
+class _Table(Dataset[RulebookRow]):
+    @cached_property
+    def records(self) -> tuple[RulebookRow, ...]:
+        rows = super().records
+        ids = Counter(row.id for row in rows)
+        if twice := [name for name, times in ids.items() if times > 1]:
+            raise UserError(f"The rulebook has more than one row for {twice[0]}.")
+        if unknown := [name for row in rows for name in row.see.split() if name not in ids]:
+            raise UserError(f"The see column names {unknown[0]}, which has no row.")
+        texts = ((r.asks_en, r.asks_id, r.answer_en, r.answer_id) for r in rows)
+        size = sum(2 + len(re.split(r"\n+|\. ", "\n".join(each))) for each in texts)
+        if size > MOST_SENTENCES:
+            raise UserError(f"A rulebook may hold {MOST_SENTENCES:,} questions and sentences.")
+        return rows
+
+
 def shipped_rulebook() -> Dataset[RulebookRow]:
     blank = dict.fromkeys(RulebookRow.model_fields, "") | {"as_of": str(_NEWEST_SOURCE)}
     rows = [
@@ -61,7 +82,7 @@ def shipped_rulebook() -> Dataset[RulebookRow]:
         for path in sorted((Path(__file__).parent / "data" / "rulebook").glob("*.toml"))
         for name, cells in tomllib.loads(path.read_text(encoding="utf-8")).items()
     ]
-    return Dataset(
+    return _Table(
         "rulebook",
         RulebookRow,
         ("id",),

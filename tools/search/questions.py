@@ -18,12 +18,10 @@ from tools.search.questions_concepts import Gist, Roles, load_concepts
 TERM, FRAMING, SETTING, WORD, PAIR = 1.3, 0.8, 0.7, 0.3, 0.6
 MOST_PAIRED = 24
 SMOOTHING_OF_ASKS, SMOOTHING_OF_ANSWERS = 0.3, 1.0
-BALANCE = 0.3
-"""How far a topic with few phrasings is lifted toward those with many."""
 STRAY_CONCEPTS = 0.2
 """The share of a question's concepts that have nothing to do with its topic."""
 BAYES = 0.06
-SURE = 2.5
+SURE = 2.8
 """The evidence at which the best topic is given as the answer."""
 
 
@@ -102,9 +100,7 @@ class _Ridge:
         self._examples = no_postings().changed(np.empty(0, np.int32), vectors, shape)
         kernel = np.array([self._examples.total(v).astype(np.float32) for v in vectors.values()])
         kernel[np.diag_indices_from(kernel)] += smoothing
-        sizes = np.bincount(labels)
-        targets = np.diag((sizes.mean() / sizes) ** BALANCE).astype(np.float32)[labels]
-        self._weights = np.linalg.solve(kernel, targets)
+        self._weights = np.linalg.solve(kernel, np.eye(len(asks), dtype=np.float32)[labels])
 
     def scores(self, gist: Gist) -> Vector:
         likeness = self._examples.total(self._vector(self._features(gist)))
@@ -136,7 +132,7 @@ class _Bayes:
         here = (1 - STRAY_CONCEPTS) * (counts + anywhere) / (sizes + 1) + STRAY_CONCEPTS * anywhere
         trust = np.array([[0.4 if _weight(name, roles) < 1 else 1] for name in names])
         absent = trust * np.log((1 - here) / (1 - anywhere))
-        self._with_none: Vector = absent.sum(axis=0)
+        self._with_none: Vector = absent.sum(axis=0) + np.log(sizes / sizes.mean())
         self._present = dict(zip(names, trust * np.log(here / anywhere) - absent, strict=True))
 
     def scores(self, gist: Gist) -> Vector:

@@ -35,6 +35,7 @@ class Roles:
     framing: frozenset[str]
     asking: frozenset[str]
     terms: frozenset[str]
+    common: frozenset[str]
     setting: frozenset[str]
     foreign: frozenset[str]
 

@@ -8,8 +8,7 @@ from tools.search.postings import Postings, best_first, rarities
 from tools.search.questions import no_postings
 from tools.search.questions_concepts import Gist, load_concepts
 
-FRAMING = 0.4
-WORD = 0.5
+FRAMING, COMMON, WORD, OTHER = 0.4, 0.6, 0.25, 0.6
 IN_ANSWER = 0.4
 SURE = 0.5
 POSSIBLE = 0.25
@@ -56,8 +55,7 @@ class Texts:
             return []
         repeated = self._asked.total(rarity) / self._sizes
         answered = self._mentioned.total(weights) / (sum(weights.values()) + unseen)
-        # A long message may hold a short question, so what it repeats counts for more.
-        scores = np.cbrt(repeated**2 * answered)
+        scores = np.sqrt(repeated * answered)
         least = POSSIBLE if lenient else SURE
         return [(at, scores[at]) for at in best_first(scores, limit) if scores[at] >= least]
 
@@ -67,8 +65,11 @@ class Texts:
 
 
 def _features(gist: Gist) -> dict[str, float]:
-    framing = load_concepts().roles.framing
-    weights = {name: FRAMING if name in framing else 1.0 for name in gist.concepts}
+    roles = load_concepts().roles
+    weights = {
+        name: FRAMING if name in roles.framing else COMMON if name in roles.common else 1.0
+        for name in gist.concepts
+    }
     weights |= {f"={word}": WORD for word in gist.words}
-    weights |= {f"={word}": 1.0 for word in gist.others}
+    weights |= {f"={word}": OTHER for word in gist.others}
     return {name: weight**2 for name, weight in weights.items()}
