@@ -57,6 +57,8 @@ def test_a_question_finds_its_entry(rulebook, question, key):
         "jual pulsa dan token listrik, kodenya apa?",
         "What is the tax on paid-up capital?",
         "berapa lama visa turis bisa diperpanjang?",
+        "compare the first two",
+        "how long does that take?",
         "?",
         "",
     ],

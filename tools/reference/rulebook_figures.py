@@ -40,18 +40,22 @@ def _figure(found: re.Match[str], facts: Facts, say: Language) -> str:
 
 
 def _caps(rows: list[Restriction], say: Language) -> str:
-    """A line for each percentage, on which the first activity of a division names the rest."""
+    """A line for each percentage. One activity names those of its division under the same law."""
     lines = []
     rows = sorted(rows, key=lambda row: (row.max_foreign_pct, row.code))
     for percent, capped in groupby(rows, lambda row: row.max_foreign_pct):
-        fields = []
-        for _, division in groupby(capped, lambda row: (row.code or "")[:2]):
-            first, *others = division
-            codes = _joined(f"{r.code}{'†' * (r.extent == 'part')}" for r in (first, *others))
-            more = say(" etc.", " dll.") if others else ""
-            fields.append(f"{_activity(first, say)}{more} ({codes})")
-        lines.append(f"{percent}%: {'; '.join(fields)}")
+        fields: dict[tuple[str, str], list[Restriction]] = {}
+        for row in capped:
+            law = row.basis.partition(" no. ")[0]
+            fields.setdefault(((row.code or "")[:2], law), []).append(row)
+        lines.append(f"{percent}%: {'; '.join(_field(alike, say) for alike in fields.values())}")
     return "\n".join(lines)
+
+
+def _field(rows: list[Restriction], say: Language) -> str:
+    codes = _joined(f"{row.code}{'†' * (row.extent == 'part')}" for row in rows)
+    more = say(" etc.", " dll.") if len({row.activity_en for row in rows}) > 1 else ""
+    return f"{_activity(rows[0], say)}{more} ({codes})"
 
 
 def _activity(row: Restriction, say: Language) -> str:

@@ -1,6 +1,8 @@
-"""The rulebook as a table, and the version of it that ships."""
+"""The rulebook as a table, and the version of it that ships. Run it to get that as CSV."""
 
+import csv
 import re
+import sys
 import tomllib
 from collections import Counter
 from datetime import date
@@ -91,3 +93,11 @@ def shipped_rulebook() -> Dataset[RulebookRow]:
         rows,
         optional=("basis_id", "see", "asks_en", "asks_id"),
     )
+
+
+if __name__ == "__main__":
+    # Without the mark, Excel does not read the file as UTF-8.
+    sys.stdout.write("\ufeff")
+    writer = csv.DictWriter(sys.stdout, RulebookRow.model_fields)
+    writer.writeheader()
+    writer.writerows(shipped_rulebook().rows)

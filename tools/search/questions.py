@@ -21,7 +21,7 @@ SMOOTHING_OF_ASKS, SMOOTHING_OF_ANSWERS = 0.3, 1.0
 STRAY_CONCEPTS = 0.2
 """The share of a question's concepts that have nothing to do with its topic."""
 BAYES = 0.06
-SURE = 2.8
+SURE = 2.4
 """The evidence at which the best topic is given as the answer."""
 
 
