@@ -17,6 +17,7 @@ from bot.serve.health import Health
 from bot.serve.metrics import Metrics
 from bot.serve.responder import Responder
 from bot.serve.supervisor import Supervisor
+from bot.serve.warming import warm
 from bot.serve.worker import Worker
 from bot.slack.api import open_slack
 from bot.slack.inlet import Inlet
@@ -68,7 +69,7 @@ async def serving(settings: Settings) -> AsyncIterator[Server]:
             await app.library.ensure_catalogue(settings.kbli_source)
         except UserError as error:
             log.warning("running_on_the_glossary", cause=str(error))
-        await app.library.current()
+        await asyncio.to_thread(warm, await app.library.current())
 
         metrics = Metrics()
         worker = Worker(app.db, Responder(app, slack, metrics).respond, settings.kbli_concurrency)

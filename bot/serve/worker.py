@@ -20,6 +20,7 @@ _RENEW_SECONDS = 4
 _POLL_SECONDS = 1
 _LAST_CLAIMS_SECONDS = 5
 _STUCK_SECONDS = 90
+_CROWD, _GATHER_SECONDS = 20, 0.05
 
 log = structlog.get_logger()
 
@@ -68,6 +69,8 @@ class Worker:
                 if stopped_at is None or time.monotonic() - stopped_at < _LAST_CLAIMS_SECONDS:
                     await self._claim()
                 self._drained = bool(stopped_at) and was_idle and not self._running
+                if self.busy > _CROWD:
+                    await asyncio.sleep(_GATHER_SECONDS)  # Or each turn would cost a claim or two.
                 # Polling finds expired leases, and turns announced while we were not listening.
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_POLL_SECONDS):
