@@ -17,9 +17,10 @@ from tools.documents.numbers import confirmed, find_numbers
 from tools.documents.prose import read_prose
 from tools.documents.titles import letters
 from tools.kbli.catalogue import Edition
-from tools.kbli.company import GivenCode, Place, Profile
+from tools.kbli.company import GivenCode, Place, Profile, State
+from tools.reading.codes import EDITIONS
 from tools.reading.names import has_legal_form
-from tools.reading.places import places_in
+from tools.reading.places import distinct, places_in
 from tools.reading.profile_words import read_foreign_owned, read_scale
 
 # By the letters of their labels, since a scan loses spaces.
@@ -39,7 +40,6 @@ _FIELDS = {
 _NIB = re.compile(r"(?im)^[\W\d]*nomor ?induk ?berusaha(?:\W*NIB)?\W*(\d{13}\b)?")
 _DATED = re.compile(r"(?im)^\W*(?:diterbitkan|dikeluarkan|ditetapkan|perubahan).{0,80}")
 _YEAR = re.compile(r"(?i)KBLI\W*(?:tahun\W*)?(2017|2020|2025)")
-_EDITIONS: dict[str, Edition] = {"2017": 2017, "2020": 2020, "2025": 2025}
 
 
 def read_papers(lines: list[Line], cells: CellReader, draft: Draft, typed: bool) -> None:
@@ -63,10 +63,9 @@ def _is_certificate(lines: list[Line]) -> bool:
     names = {value for field, value in fields if field == "name"}
     if any(is_pasal_3(line.text) for line in lines):
         return False
-    if rows := _rows(lines):
-        is_official = _NIB.search(text) or (any(row.cells[3] for row in rows) and len(names) < 2)
-    else:
-        is_official = _NIB.search(text) and len(names) == 1
+    rows, is_numbered = _rows(lines), bool(_NIB.search(text))
+    has_sites = any(row.cells[3] for row in rows)
+    is_official = (is_numbered and (rows or len(names) == 1)) or (has_sites and len(names) < 2)
     return bool(is_official or "company" in dict(fields) or "datakblitahun" in letters(text))
 
 
@@ -106,7 +105,7 @@ def _read_certificate(lines: list[Line], cells: CellReader, draft: Draft) -> Non
 
     is_nib = not is_profile and bool(_NIB.search(text) or any(row.cells[3] for row in rows))
     edition = _edition(text, is_nib, rows)
-    state = "on_nib" if is_nib else "in_deed" if is_profile else None
+    state: State | None = "on_nib" if is_nib else "in_deed" if is_profile else None
     has_marks = any("2025" in row.cells[0][5:] for row in rows)
     held: dict[tuple[str, Edition | None], tuple[Line, GivenCode]] = {}
     found = [(row, *_read_row(row, cells)) for row in rows]
@@ -132,7 +131,7 @@ def _read_certificate(lines: list[Line], cells: CellReader, draft: Draft) -> Non
 
 def _edition(text: str, is_nib: bool, rows: list[Line]) -> Edition | None:
     if len(printed := set(_YEAR.findall(text))) == 1 and not (is_nib and rows):
-        return _EDITIONS[printed.pop()]
+        return EDITIONS[printed.pop()]
     month = max(filter(None, map(month_in, _DATED.findall(text))), default=None)
     # An NIB keeps its first date of issue when OSS prints it again in the risk-based form.
     is_old_form = is_nib and "risiko" not in text.lower() and not any(x.cells[3] for x in rows)
@@ -152,7 +151,7 @@ def _read_row(row: Line, cells: CellReader) -> tuple[GivenCode | None, Remark | 
     given = GivenCode(
         code,
         official if letters(official) == letters(title) else title,
-        _EDITIONS[year[1]] if year else None,
+        EDITIONS[year[1]] if year else None,
         "supporting" if is_supporting else "main" if row.cells[3] else None,
         scope=scope.strip("- "),
         licence_status=status.strip("- "),
@@ -185,4 +184,4 @@ def _places(fields: dict[str, str], sites: list[str]) -> tuple[Place, ...]:
     office = places_in(seat) or labelled(fields.get("address", ""))
     places = {place for site in set(sites) for place in labelled(site)}
     provinces = {place.province for place in places}
-    return tuple(sorted(places | {place for place in office if place.province not in provinces}))
+    return distinct(places | {place for place in office if place.province not in provinces})

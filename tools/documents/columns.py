@@ -225,7 +225,7 @@ def _doubt_about_names(
     draft.doubt(doubt, column.sample[0][1])
 
 
-def _of(kind: Kind, columns: list[Column]) -> list[Column]:
+def _of(kind: Kind | None, columns: list[Column]) -> list[Column]:
     return [column for column in columns if column.kind == kind]
 
 

@@ -16,8 +16,20 @@ RISK_BASED_OSS = (2021, 8)
 KBLI_2025_ISSUED = (2025, 12)
 KBLI_2025_IN_OSS = (2026, 6)
 
-_MONTHS = ("jan", "feb|peb", "mar", "apr", "mei|may", "jun", "jul", "ag|aug", "sep", "o[kc]t")
-_MONTHS += ("no[vp]", "de[sc]")
+_MONTHS = (
+    "jan",
+    "[fp]eb",
+    "mar",
+    "apr",
+    "mei|may",
+    "jun",
+    "jul",
+    "au?g",
+    "sep",
+    "o[kc]t",
+    "no[vp]",
+    "de[sc]",
+)
 _DATE = re.compile(
     rf"""\b(?: (?P<iso>20\d\d)-(?P<in_iso>\d\d)-\d\d
       | \d\d?[-/.](?P<month>\d\d?)[-/.](?P<short>(?:20)?\d\d)\b

@@ -98,10 +98,12 @@ class Layout:
         )
 
     def _read_table(self, lines: list[list[Word]], runs_on: int | None) -> bool:
-        words = [word for line in lines if not _is_activity_number(line) for word in line]
+        lines = [line for line in lines if not _is_activity_number(line)]
+        words = [word for line in lines for word in line]
         code, title = self._labels["kode"], self._labels["judul"]
         limit = min((code.x + title.x) / 2, code.right + 3 * code.size)
-        codes = [word for word in words if word.left < limit and _CODE.match(word.text)]
+        found = ([w for w in line if w.left < limit and _CODE.match(w.text)] for line in lines)
+        codes = [word for each in found for word in each[-1:]]  # After the row's number.
         if not words or not (codes or runs_on is not None):
             return False
         ink, top, bottom = self._rules(), words[0].y - words[0].size, words[-1].y + words[-1].size

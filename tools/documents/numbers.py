@@ -66,7 +66,7 @@ def confirmed(
     """A misread digit can be another valid code, so in a scan the title has to agree."""
     code, title = cells.titles.meant(given.code, after, before)
     if code == given.code:
-        return replace(given, title=title), None
+        return replace(given, title=title if title in cells.titles[code] else given.title), None
     if code:
         return None, Remark("files.misread", number=given.code, code=code, title=title)
     return None, Remark(

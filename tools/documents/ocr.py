@@ -21,8 +21,13 @@ _FILL = re.compile(r"[-–—_=~.]{3,}|[-–—]+$|(?<=\d{5})(?=[A-Z][a-z])")
 def read_picture(picture: Image.Image) -> Page:
     picture = _upright(_flattened(picture))
     found = _engine()(picture, use_det=True, use_rec=True)
-    words = []
-    for box, text in zip(found.boxes, found.txts, strict=True) if len(found) else ():
+    lines = list(zip(found.boxes.astype(float), found.txts, strict=True)) if len(found) else []
+    grey, words = picture.convert("L"), []
+    shades = [np.asarray(grey.crop((*box.min(axis=0), *box.max(axis=0)))) for box, _ in lines]
+    strengths = [1 - np.percentile(shade, 1) / max(1, np.median(shade)) for shade in shades]
+    for (box, text), strength in zip(lines, strengths, strict=True):
+        if 0 < strength < 0.35 * np.percentile(strengths, 75):
+            continue  # It shows through from the back.
         (left, _), (right, _) = box.min(axis=0), box.max(axis=0)
         size, step = 0.7 * np.linalg.norm(box[3] - box[0]), (right - left) / len(text)
         text = _FILL.sub(lambda fill: " " * max(1, len(fill[0])), text)

@@ -6,16 +6,22 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 from tools.kbli.catalogue import Catalogue, Edition
+from tools.kbli.history import load_history
 from tools.reading.spans import words_of
 
 
 class Titles(dict[str, list[str]]):
-    """Those of every known five-digit code, in either edition."""
+    """Those of every known five-digit code, in any edition. KBLI 2017's own are not on file."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         for entry in (*catalogue.leaves(2020), *catalogue.leaves(2025)):
             self.setdefault(entry.code, []).append(entry.title)
+        self._of_heirs: dict[str, list[str]] = {}
+        for old, new in load_history().from_2017:
+            if title := self.of(new, 2020):
+                self.setdefault(old, [])
+                self._of_heirs.setdefault(old, []).append(title)
 
     def of(self, code: str, edition: Edition) -> str | None:
         entry = self._catalogue.get(code, edition)
@@ -45,7 +51,7 @@ class Titles(dict[str, list[str]]):
             fits = (
                 (_fit(letters(title), text, opens), -distance, code, title)
                 for code, distance, _ in near
-                for title in self[code]
+                for title in (*self[code], *self._of_heirs.get(code, ()))
             )
             if (best := max(fits, default=(0, 0, "", "")))[0] > 0:
                 return best[2:]
