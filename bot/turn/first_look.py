@@ -22,7 +22,7 @@ from tools.menu.shortlist import rule_for_model, shortlist
 from tools.menu.tool import Result, label
 from tools.reading.codes import find_codes, typed_codes
 from tools.reading.markup import without_markup
-from tools.reading.profile_words import read_premise, updated
+from tools.reading.profile_words import read_premise, read_profile, updated
 from tools.reference.rulebook import Note, Rule
 from tools.rules.verdict import verdict
 from tools.search.engine import Activity
@@ -66,10 +66,12 @@ def find(turn: Asked, others: Sequence[Request]) -> tuple[Asked, Found]:
     for code in {given.code for given in codes}:
         words = words.replace(code, "")
     company = updated(updated(turn.profile, overheard), turn.message)
+    premise = read_premise(turn.message)
+    supposes = premise != read_profile(turn.message)
     turn = replace(
         turn,
         typed=typed,
-        profile=read_premise(turn.message).over(company),
+        profile=premise.over(company) if supposes else company,
         description=subject if search.describes_business(words) else "",
     )
     activities = search.activities(words, CANDIDATES)

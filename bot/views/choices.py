@@ -27,9 +27,9 @@ def _candidates(found: Candidates, page: Page) -> list[Block]:
             )
         )
     if len(found.groups) == 1:
-        offers = _group(found.groups[0], say("Closest codes", "Kode terdekat"), LEADERS, page)
+        offers = _group(found.groups[0], say("Closest codes", "Kode terdekat"), page)
     else:
-        offers = [b for g in found.groups for b in _group(g, shorten(g.activity, 100), 1, page)]
+        offers = [b for g in found.groups for b in _group(g, shorten(g.activity, 100), page)]
     offers += _question(word(found.question, say) if found.question else "")
     if found.verdicts is None:
         return offers
@@ -96,11 +96,11 @@ def _composition(composition: Composition, page: Page) -> list[Block]:
     return [*blocks, *actions(page.save_button()), *verdict.fold]
 
 
-def _group(group: Group, heading: str, in_full: int, page: Page) -> list[Block]:
+def _group(group: Group, heading: str, page: Page) -> list[Block]:
     blocks = []
-    for rank, candidate in enumerate(group.candidates[:in_full]):
+    for rank, candidate in enumerate(group.candidates[: group.leaders]):
         blocks += _offer(candidate, group.activity, page, lead="" if rank else bold(heading))
-    rest = [page.titled(each.entry, 70) for each in group.candidates[in_full:]]
+    rest = [page.titled(each.entry, 70) for each in group.candidates[group.leaders :]]
     blocks += context(*([page.say("Also possible:", "Mungkin juga:"), *rest] if rest else []))
     best, *_ = top = [candidate.entry for candidate in group.candidates[:LEADERS]]
     right = page.right_button(best, group.activity)

@@ -52,6 +52,25 @@ async def test_a_sheet_becomes_notes_and_says_what_it_left_out(bot, slack, ask, 
     assert "headed Question and Answer" in refusal.content
 
 
+async def test_stats_lists_what_found_nothing_until_it_is_answered_or_erased(
+    bot, ask, confirm, sql, settled
+):
+    for text in (
+        "what is the VAT rate?",
+        "What's the VAT rate",
+        "fee for setting up a PMA?",
+        "nib",
+    ):
+        await ask(f"rules {text}")
+    await settled()
+    listed = (await ask("stats")).content.partition("Questions that found nothing")[2]
+    assert "2× What's the VAT rate" in listed and "1× fee for" in listed and "nib" not in listed
+    await confirm(await ask(FEE))
+    assert "1× fee for" not in (await ask("stats")).content
+    sql("UPDATE turns SET memory = NULL")
+    assert "VAT" not in (await ask("stats")).content
+
+
 async def test_the_command_line_reads_a_file_and_an_operator_loads_a_newer_table(run, tmp_path):
     rows = [row | {"see": ""} for row in shipped()["rulebook"].rows if row["id"].startswith("lkpm")]
     rows[1]["answer_en"] = "Monthly, above {paid_up_capital}."

@@ -186,7 +186,7 @@ async def test_a_client_cards_buttons(old, slack, ask, press, confirm, held, set
     card = old["client_card"]
     shows(await press(card, "History"), "PT Lama", "62019")
     await press(card, "Export")
-    await confirm(await press(card, "Migrate to 2025"))
+    await confirm(await press(await press(card, "Migrate to 2025"), "Preview"))
     assert held("PT Lama") == (2, ["2025:62199", "2025:52311", "2020:68111"])
     # A deed cannot be drafted while a split is undecided.
     await confirm(await ask("migrate PT Lama with 68112"))

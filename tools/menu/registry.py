@@ -4,6 +4,7 @@ from typing import Any
 
 from tools.menu.answer import ANSWER
 from tools.menu.audit_codes import AUDIT_CODES
+from tools.menu.browse_codes import BROWSE_CODES
 from tools.menu.compare_codes import COMPARE_CODES
 from tools.menu.compose_codes import COMPOSE_CODES
 from tools.menu.find_clients import FIND_CLIENTS
@@ -18,6 +19,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     COMPARE_CODES,
     COMPOSE_CODES,
     AUDIT_CODES,
+    BROWSE_CODES,
     FIND_CLIENTS,
     PROPOSE_CHANGE,
     ANSWER,

@@ -42,6 +42,8 @@ class Candidate:
 class Group:
     activity: str
     candidates: Sequence[Candidate]
+    leaders: int = 1
+    """How many are shown in full, with a verdict: the best, and its real rivals."""
 
 
 @dataclass(frozen=True)
@@ -92,8 +94,7 @@ def search_message(message: str, knowledge: Knowledge) -> Candidates:
 
 def with_cautions(found: Candidates, turn: TurnInput) -> Candidates:
     """With the verdict on those that are shown in full."""
-    in_full = LEADERS if len(found.groups) == 1 else 1
-    best = dict.fromkeys(each.entry for g in found.groups for each in g.candidates[:in_full])
+    best = dict.fromkeys(each.entry for g in found.groups for each in g.candidates[: g.leaders])
     codes = [GivenCode(entry.code, edition=entry.edition) for entry in best]
     return replace(found, verdicts=offered(codes, turn.profile, turn.knowledge) if codes else None)
 
@@ -118,12 +119,19 @@ def candidates(activities: Sequence[Activity], knowledge: Knowledge) -> Candidat
     def candidate(hit: Hit, query: str) -> Candidate:
         return Candidate(hit.entry, knowledge.search.evidence(hit.entry, query), hit.precedent)
 
-    shown = _SHOWN_ALONE if len(activities) == 1 else LEADERS
-    groups = [Group(a.text, [candidate(hit, a.text) for hit in a.hits[:shown]]) for a in activities]
-    rivals = (
-        [hit.entry for hit in a.hits[:3] if hit.score >= _RIVAL * a.hits[0].score]
+    rivals = [
+        [hit.entry for hit in a.hits[:LEADERS] if hit.score >= _RIVAL * a.hits[0].score]
         for a in activities
-    )
+    ]
+    alone = len(activities) == 1
+    groups = [
+        Group(
+            each.text,
+            [candidate(hit, each.text) for hit in each.hits[: _SHOWN_ALONE if alone else LEADERS]],
+            len(close) if alone else 1,
+        )
+        for each, close in zip(activities, rivals, strict=True)
+    ]
     questions = (deciding_question(entries, knowledge) for entries in rivals)
     return Candidates(groups, next(filter(None, questions), None))
 

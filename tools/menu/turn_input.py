@@ -62,7 +62,7 @@ class TurnInput:
 
     def grounded(self, code: str, edition: Edition | None = None) -> Entry:
         """The entry, provided that the model has been given it."""
-        editions: tuple[Edition, ...] = (edition,) if edition else (2025, 2020)
+        editions: tuple[Edition, ...] = (edition,) if edition else (2025, 2020, 2017)
         for each in editions:
             if (code, each) in self.given.codes and (
                 entry := self.knowledge.catalogue.get(code, each)

@@ -7,12 +7,13 @@ from bot.routes.buttons import on_click, privately
 from bot.routes.commands.grammar import Command
 from bot.views.guide import help_view
 from bot.views.home import home_view
-from bot.views.stats import stats_view
+from bot.views.stats import stats_view, unanswered_view
 from db import clients, proposals, threads, usage
 from tools.base.remarks import Problem, Remark
 from tools.clients.lookup import Saved
 from tools.kbli.company import Profile
 from tools.menu.tool import Result
+from tools.reference.unanswered import commonest_unanswered
 
 _ON_HOME = 10
 
@@ -27,7 +28,10 @@ async def _welcome(turn: Asked) -> Result | None:
 
 async def _stats(turn: Asked, days: str | None) -> Result:
     figures = await usage.stats(turn.db, int(days or 7), COMPLETE_ENDINGS)
-    return Rendered(stats_view(figures, turn.language))
+    period = min(figures.days, turn.settings.kbli_retention_days)
+    questions = await commonest_unanswered(turn.db, period, turn.knowledge.rulebook)
+    blocks = [*stats_view(figures, turn.language), *unanswered_view(questions, turn.language)]
+    return Rendered(blocks, confidential=bool(questions))
 
 
 async def _clear_company(turn: Asked) -> Handled:
