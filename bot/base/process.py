@@ -38,7 +38,7 @@ class Processes:
     @staticmethod
     def prepare() -> None:
         """Starts the fork server, which imports our modules once so that jobs start at once."""
-        forkserver.set_forkserver_preload(["bot.routes.jobs"])
+        forkserver.set_forkserver_preload(["bot.routes.decisions", "bot.routes.commands.table"])
         forkserver.ensure_running()
         with suppress(AttributeError):  # Otherwise glibc keeps the buffers of past files and jobs.
             ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**21)

@@ -34,6 +34,8 @@ async def review_files(wanted: FileRequest, turn: Asked) -> list[Result]:
                 return [await imports.import_precedents(job, turn)]
             case "import_clients":
                 return [await imports.import_clients(job, wanted.client, turn)]
+            case None if decided := await imports.if_decisions(job, turn):
+                return [decided]
         return await turn.run_in_process(jobs.review, job)
 
 

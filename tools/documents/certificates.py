@@ -71,7 +71,7 @@ def _is_certificate(lines: list[Line]) -> bool:
 
 def _rows(lines: list[Line]) -> list[Line]:
     rows = (x for x in lines if len(x.cells) == len(TABLE_HEADER) and x.sheet.startswith("p. "))
-    return [row for row in rows if row.cells != TABLE_HEADER and row.cells[1]]
+    return [row for row in rows if row.cells != TABLE_HEADER and (row.cells[1] or row.cells[3])]
 
 
 def _fields(lines: list[Line]) -> Iterator[tuple[str, str]]:
@@ -110,9 +110,13 @@ def _read_certificate(lines: list[Line], cells: CellReader, draft: Draft) -> Non
     held: dict[tuple[str, Edition | None], tuple[Line, GivenCode]] = {}
     found = [(row, *_read_row(row, cells)) for row in rows]
     for line, numbers_in in zip(loose, find_numbers(loose, cells, typed=False), strict=True):
-        # Beside a table, only a code with its title can be a row that the table has lost.
+        # Beside a table, only a code with its title or a row's number is one that it has lost.
+        is_numbered = re.match(r"\d{1,3}\.?\s\d{5}\s", line.text)
         titled = [x for x in numbers_in.codes if x.title in cells.titles.get(x.code, [])]
-        found += [(line, given, None) for given in (titled if rows else numbers_in.codes)]
+        found += [
+            (line, given, None)
+            for given in (titled if rows and not is_numbered else numbers_in.codes)
+        ]
         found += [(line, None, doubt) for doubt in [numbers_in.doubt] if doubt and not rows]
     for line, given, doubt in found:
         if not given:
