@@ -1,6 +1,7 @@
 """Never alive but silent: a task recovers or ends the process, and health tells the truth."""
 
 import asyncio
+from unittest.mock import Mock
 
 import aiohttp
 import psycopg
@@ -76,6 +77,7 @@ async def test_a_worker_that_cannot_recover_ends_the_process(hasty, start, monke
     monkeypatch.setattr(turns, "claim", claim)
     monkeypatch.setattr(worker, "_STUCK_SECONDS", 0.5)
     monkeypatch.setattr(server, "_exit_unless_called_again", lambda: asyncio.sleep(0))
+    monkeypatch.setattr(server, "gc", Mock())  # This process has other tests to run.
     with pytest.raises(UserError, match=why):
         await server.serve(first.app.settings)
 
