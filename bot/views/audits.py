@@ -10,6 +10,7 @@ from bot.views.blocks import actions, bold, escape, section
 from bot.views.drawn import Drawn, view
 from bot.views.findings import change_name
 from bot.views.page import Page
+from bot.views.permit_buttons import permits_button
 from bot.views.phrases import Phrases
 from bot.views.verdict_words import MARKS
 from bot.views.verdicts import verdict_blocks
@@ -17,11 +18,16 @@ from tools.base.text import shorten
 from tools.menu.audit_codes import Audited
 from tools.rules.audit import Audit
 
+_PERMIT_BUTTONS = 3
+
 
 @view.register
 def _audited(result: Audited, page: Page) -> Drawn:
     blocks, complete = audit_view(result.audit, page)
-    blocks += actions(page.save_button() if result.entries() else None)
+    usable = (each.line.sole_heir for each in result.audit.verdicts if not each.barred)
+    first = list(dict.fromkeys(filter(None, usable)))[:_PERMIT_BUTTONS]
+    permits = (permits_button(entry, page, named=True) for entry in first)
+    blocks += actions(page.save_button() if result.entries() else None, *permits)
     book = partial(exports.audits, [result.audit], [], page)
     return Drawn(blocks, document=None if complete else book)
 
@@ -55,6 +61,8 @@ def portfolio_view(audits: Sequence[Audit], page: Page) -> list[Block]:
     )
     changes = Counter(line.change for line in lines if line.change)
     converted = ", ".join(f"{figure(n)} {change_name(c, say)}" for c, n in changes.most_common())
+    editions = {str(line.entry.edition) for line in lines if line.change and line.entry}
+    older = "/".join(sorted(editions))
     troubled = [audit for audit in audits if audit.outcome in ("blocked", "review")]
     troubled.sort(key=lambda audit: (-audit.count("blocks"), -audit.count("review")))
     troubles = [
@@ -63,7 +71,7 @@ def portfolio_view(audits: Sequence[Audit], page: Page) -> list[Block]:
         for audit in troubled[:8]
     ]
     return [
-        *section(f"*{total}* {counts}.", converted and f"KBLI 2020: {converted}."),
+        *section(f"*{total}* {counts}.", converted and f"KBLI {older}: {converted}."),
         *section(*troubles, page.more(len(troubled) - len(troubles))),
         *section(workbook_line(page)),
     ]

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from bot.views.capital import capital_words
+from bot.views.conversions import deed_words
 from bot.views.edition_findings import change_name, edition_remarks
 from bot.views.licences import risk_words, scale_name
 from bot.views.limits import limit_words
@@ -46,7 +47,7 @@ def worded(finding: Finding, knowledge: Knowledge, say: Language) -> Worded:
             return _clash(finding, clash, say)
         case Misfit() as misfit:
             return _misfit(finding, misfit, say)
-    if said := edition_remarks(finding, knowledge):
+    if said := edition_remarks(finding, knowledge, say):
         message = " ".join(word(sentence, say) for sentence in said[0])
         return Worded(message, word(said[1], say) if said[1] else "", cited(finding.sources, say))
     return _unusable(finding, knowledge, say)
@@ -106,7 +107,7 @@ def coverage(audit: Audit, say: Language) -> str:
 
 
 def audit_json(audit: Audit, knowledge: Knowledge, say: Language) -> dict[str, Any]:
-    capital = audit.capital
+    capital, deed = audit.capital, audit.deed
     return {
         "client": audit.name,
         "nib": audit.nib,
@@ -119,6 +120,8 @@ def audit_json(audit: Audit, knowledge: Knowledge, say: Language) -> dict[str, A
                 "title": line.entry and line.entry.title,
                 "change": line.change,
                 "successors": [heir.code for heir in line.successors],
+                "proposed": line.proposed.code if line.change and line.proposed else None,
+                "deed_amendment": deed and line.change and deed.by_code[line.code],
                 "role": line.given.role,
                 "ownership": ownership_json(verdict.ownership),
             }
@@ -133,6 +136,8 @@ def audit_json(audit: Audit, knowledge: Knowledge, say: Language) -> dict[str, A
         "investment_units": audit.investment_units,
         "paid_up_capital": capital and capital.paid_up,
         "investment_minimum": capital and capital.investment,
+        "deed_amendment": deed and deed.answer,
+        "deed": deed and asdict(deed_words(deed, knowledge, say)),
     }
 
 

@@ -7,6 +7,7 @@ from math import inf
 
 from bot.base.reply import Block
 from bot.views.blocks import bold, context, escape, fold, section, table
+from bot.views.conversions import deed_lines
 from bot.views.findings import change_name, coverage, merged
 from bot.views.licences import licence_cell
 from bot.views.page import Page
@@ -36,7 +37,7 @@ class VerdictBlocks:
     headline: list[Block]
     table: list[Block]
     warnings: list[Block]
-    """The capital, and what needs action."""
+    """The capital, the deed, and what needs action."""
     fold: list[Block]
     complete: bool
     """Every code and every finding is somewhere in the blocks."""
@@ -67,7 +68,8 @@ def verdict_blocks(
     listed_verdicts = audit.verdicts if unabridged else audit.verdicts[:_MOST_ROWS]
     rows = _rows(listed_verdicts, audit.profile, page, standings or {})
     more_rows = page.more(len(audit.lines) - len(listed_verdicts))
-    capital = _capital(audit, words, text)
+    deed, deed_details = deed_lines(audit.deed, page.knowledge, say)
+    capital = [*_capital(audit, words, text), *deed]
 
     used = len(head) + sum(map(len, capital)) + sum(len(" | ".join(row)) + 1 for row in rows)
     room = _CHARACTERS + _CHARACTERS_A_FURTHER_CODE * max(len(listed_verdicts) - 3, 0) - used
@@ -83,6 +85,7 @@ def verdict_blocks(
         *advice,
         *kept.values(),
         page.more(len(rest) - len(kept)),
+        *deed_details,
         *_official_titles(listed_verdicts, text),
         *_bases([*shown, *kept, *also_cited], words, text, by_code=len(audit.lines) > 1),
         escape(coverage(audit, say)),
@@ -128,7 +131,7 @@ def _code_and_activity(line: Line, page: Page) -> tuple[str, str]:
         kept = line.change == "split" and heir.code == line.code
         change = change_name("unchanged" if kept else line.change, page.say)
         return code, f"{activity_name(heir, page)} ({change})"
-    heirs = [heir.code for heir in line.true_options]
+    heirs = [heir.code for heir in line.options]
     becomes = text("heirs", count=len(heirs)) if len(heirs) > 3 else ", ".join(heirs) or "?"
     change = change_name(line.change, page.say)
     return f"{line.code} → {becomes}", f"{activity_name(entry, page)} ({change})"

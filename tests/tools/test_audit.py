@@ -252,11 +252,13 @@ def test_every_old_code_converts_with_a_basis_for_each_finding(official, say):
     ]
     assert len(results) == 1789
     assert all(result.lines[0].options for result in results)
-    assert sum(len(result.lines[0].successors) for result in results) == 2560
+    lines = [result.lines[0] for result in results]
+    # The table's pairs, but for 58120's with itself.
+    assert sum(len(line.successors) - len(line.moves) for line in lines) == 2560 - 1
     assert all(words(f, official, say).basis for result in results for f in result.findings)
-    counts = [sum(bool(found(r, kind)) for r in results) for kind in ("retired", "split")]
-    assert counts == [735, 328]
-    assert sum(bool(found(result, "reused_number")) for result in results) == 146 + 3
+    assert sum(bool(found(result, "retired")) for result in results) == 735
+    assert sum(len(line.successors) - len(line.moves) > 1 for line in lines) == 328
+    assert sum(bool(found(result, "reused_number")) for result in results) == 146 + 9
 
 
 def test_restrictions_are_keyed_by_meaning_not_by_the_conversion_table(official):

@@ -94,7 +94,7 @@ def test_the_verdict_on_one_code(official, code, profile, status, cap, outcome):
         ("77311", BALI, "closed"),
         ("55110", JAKARTA, "conditions"),
         ("55193", JAKARTA, "reserved"),
-        ("58130", PMA, "closed"),
+        ("58130", PMA, "conditions"),
         ("62019", PMA, "open"),
     ],
 )

@@ -1,5 +1,6 @@
 """The editions of KBLI and the conversion between them, in memory."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -10,8 +11,7 @@ from tools.kbli.history import Move, load_history
 
 Edition = Literal[2017, 2020, 2025]
 
-# The conversion table links these numbers to themselves although their meaning changed.
-SELF_LINKED_WITH_NEW_MEANING = frozenset({"58120", "58130", "60102"})
+_BROKERAGE = re.compile(r"(?i)intermediasi|jasa perantara|broker dan agen")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Entry:
 
     @property
     def is_brokerage(self) -> bool:
-        return "intermediasi" in self.title.lower()
+        return bool(_BROKERAGE.search(self.title))
 
 
 class Catalogue:
@@ -63,8 +63,7 @@ class Catalogue:
         self.holders = history.holders
         self._moves: dict[str, list[Move]] = defaultdict(list)
         for move in history.moves:
-            if self.get(move.old, 2020) and self.get(move.new):
-                self._moves[move.old].append(move)
+            self._moves[move.old].append(move)
         self._from_2017: dict[str, list[Entry]] = defaultdict(list)
         for old, new in history.from_2017:
             if later := self.get(new, 2020):
@@ -107,8 +106,11 @@ class Catalogue:
         through = self._from_2017.get(code, []) if edition == 2017 else []
         return list(dict.fromkeys(heir for later in through for heir in self.heirs(later.code)))
 
-    def moves(self, code_2020: str) -> list[Move]:
-        return self._moves.get(code_2020, [])
+    def moves(self, code: str, edition: Edition = 2020) -> list[Move]:
+        """Its activities that the 2025 text puts under a code that is not among its heirs."""
+        old, heirs = self.get(code, edition), {heir.code for heir in self.heirs(code, edition)}
+        through = self.in_2020(old) if old else []
+        return [m for e in through for m in self._moves.get(e.code, ()) if m.new not in heirs]
 
     def predecessors(self, code_2025: str) -> list[Entry]:
         return self._predecessors.get(code_2025, [])
@@ -120,12 +122,16 @@ class Catalogue:
     def is_reused(self, code: str, edition: Edition = 2020) -> bool:
         """The number is in that edition and in 2025, for different activities."""
         heirs = [heir.code for heir in self.heirs(code, edition)]
-        moved = code not in heirs or code in SELF_LINKED_WITH_NEW_MEANING
-        return bool(heirs) and moved and self.get(code, 2025) is not None
+        if not (heirs and self.get(code, 2025)):
+            return False
+        return code not in heirs or any(
+            move.share in ("most", "all") for move in self._moves.get(code, ())
+        )
 
     def is_narrowed(self, code: str) -> bool:
         """The number is kept, but part of its 2020 activity went to other codes."""
         heirs = [heir.code for heir in self.heirs(code) if not heir.is_brokerage]
+        heirs += [move.new for move in self._moves.get(code, ()) if move.share == "part"]
         return code in heirs and len(heirs) > 1 and not self.is_reused(code)
 
     def changed_meaning(self, code: str) -> bool:

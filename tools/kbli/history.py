@@ -10,9 +10,8 @@ from typing import Literal
 
 _DATA = Path(__file__).parent / "data"
 
-SOURCE_2017 = "BPS, KBLI 2017 → 2020"
 RECORDED = date(2027, 1, 4)
-"""When the 2017 table was parsed and the moves were read."""
+"""When the 2017 table was taken from BPS's correspondence table, and the moves were read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +22,8 @@ class Move:
     new: str
     english: str
     indonesian: str
-    share: Literal["part", "most", "all"]
-    """How much of what the old code was used for."""
+    share: Literal["fringe", "part", "most", "all"]
+    """How much of the old code it was. moves.toml says what each means."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,7 @@ def load_history() -> History:
     return History(
         tuple((old, new) for old, new in _rows("kbli_2017_to_2020")),
         tuple(
-            Move(old, new, row["en"], row["id"], row.get("share", "part"))
+            Move(old, new, row["en"], row["id"], row["share"])
             for old, targets in moves.items()
             for new, row in targets.items()
         ),

@@ -10,6 +10,7 @@ from tools.reference.knowledge import Knowledge
 from tools.rules.business import business_findings
 from tools.rules.combination import Clash, combination_findings, likeliest, split_into_entities
 from tools.rules.conversion import conversion_findings, convert
+from tools.rules.deed import DeedAdvice, deed_advice
 from tools.rules.editions import read_editions
 from tools.rules.findings import SEVERITIES, Detail, Finding, Line, Severity, codes_of
 from tools.rules.investment import Capital, capital
@@ -53,6 +54,11 @@ class Audit:
         return outcome(self.findings)
 
     @property
+    def deed(self) -> DeedAdvice | None:
+        """None without codes of an older edition."""
+        return deed_advice(self.lines, findings=self.findings)
+
+    @property
     def investment_units(self) -> int | None:
         return self.capital.units if self.capital else None
 
@@ -71,7 +77,7 @@ def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] =
     distinct: dict[object, GivenCode] = {}
     for given in company.codes:
         distinct.setdefault((given.code, given.edition), given)
-    read, findings = read_editions(list(distinct.values()), knowledge)
+    read, findings = read_editions(list(distinct.values()), knowledge, profile.business)
     lines = convert(read, profile.business, knowledge)
 
     findings += _duplicates(company.codes)
@@ -79,7 +85,7 @@ def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] =
     findings += combination_findings(lines, facts)
     verdicts = tuple(Verdict(line, profile, facts, knowledge.catalogue) for line in lines)
     for each in verdicts:
-        findings += conversion_findings(each.line, knowledge)
+        findings += conversion_findings(each.line, profile.business, knowledge)
         findings += each.findings
     if profile.business:
         findings += business_findings(lines, profile.business, should_have, knowledge)

@@ -23,13 +23,13 @@ def business_findings(
     knowledge: Knowledge,
 ) -> Iterator[Finding]:
     """`should_have` is the model's choice of codes. Search looks for what it has missed."""
-    held = list(dict.fromkeys(entry for line in lines for entry in line.options + line.brokerage))
-    fit = check_fit(knowledge.search, business, [*held, *should_have])
+    held = list(dict.fromkeys(entry for line in lines for entry in line.successors or line.options))
+    fit = check_fit(knowledge.search, business, held, should_have)
     if not fit.understood and not should_have:
         yield Finding("fit_unknown", "note", (), Misfit())
     supported = set(held) - set(fit.unsupported) | set(should_have)
     for line in lines:
-        if line.entry and line.options and supported.isdisjoint(line.options):
+        if line.entry and line.options and supported.isdisjoint(line.options + line.fringe):
             yield Finding("unrelated", "review", (line.code,), Misfit((line.entry,)))
     for entry in should_have:
         if entry not in held:

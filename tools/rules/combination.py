@@ -28,7 +28,7 @@ def combination_findings(lines: Sequence[Line], facts: Facts) -> Iterator[Findin
     yield from _wholesale_with_retail(lines, facts)
     yield from _producer_with_retail(lines, facts)
     for line in lines:
-        for option in line.options:
+        for option in line.plausible:
             if rule := _purpose_rule(option, facts):
                 others = [o for o in lines if o is not line and _differs(o, rule, facts)]
                 if others:
@@ -83,7 +83,12 @@ def _producer_with_retail(lines: Sequence[Line], facts: Facts) -> Iterator[Findi
 
 
 def _in_division(lines: Sequence[Line], division: str) -> list[Line]:
-    return [line for line in lines if any(o.code.startswith(division) for o in line.options)]
+    def within(line: Line) -> bool:
+        if line.plausible:
+            return any(option.code.startswith(division) for option in line.plausible)
+        return bool(line.options) and all(o.code.startswith(division) for o in line.options)
+
+    return list(filter(within, lines))
 
 
 def _surely_trades(lines: Sequence[Line], division: Literal["46", "47"]) -> bool:

@@ -1,13 +1,36 @@
-"""What each code is, or becomes, in KBLI 2025."""
+"""What each of a company's codes is, or becomes, in KBLI 2025."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tools.kbli.catalogue import Catalogue, Entry
+from tools.kbli.catalogue import Entry
 from tools.kbli.company import GivenCode
+from tools.kbli.history import RECORDED
+from tools.reference.facts import Sourced
 from tools.reference.knowledge import Knowledge
-from tools.rules.findings import Change, Detail, Finding, Line, Severity
+from tools.rules.findings import Detail, Finding, Line, Severity
+from tools.rules.heirs import WIDE, inheritance
+
+TABLE_2017 = Sourced(
+    basis="BPS's table from KBLI 2017 to 2020, parsed by program",
+    basis_id="Tabel kesesuaian KBLI 2017 ke 2020 dari BPS, diurai dengan program",
+    as_of=RECORDED,
+    confidence="medium",
+)
+MOVES = Sourced(
+    basis="the descriptions in KBLI 2020 and 2025, model-labelled",
+    basis_id="uraian KBLI 2020 dan 2025, dilabeli model",
+    as_of=RECORDED,
+    confidence="medium",
+)
+
+# Scores are shares of the score of the description's best code.
+_SPEAKS_OF = 0.3
+_DESCRIBES = 0.9
+_PLAUSIBLE = 0.5
+"""Of the likeliest heir's score."""
+_CLEARLY_BETTER = 1.25
 
 # "Online booking" resembles brokerage too, so the description must name the role.
 _MIDDLEMAN = re.compile(
@@ -18,19 +41,16 @@ _MIDDLEMAN = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Meanings(Detail):
-    """What a number meant in 2020, what it means in 2025, and where the old activity went."""
+    """What a number meant, what it means in 2025, and where the old activity went."""
 
-    old: Entry
+    old: Line
     new: Entry | None
-    heirs: tuple[Entry, ...]
     assumed: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Split(Detail):
-    options: tuple[Entry, ...]
-    brokerage: tuple[Entry, ...]
-    ranked: bool
+    line: Line
 
 
 def convert_entry(entry: Entry, knowledge: Knowledge) -> Line:
@@ -38,27 +58,36 @@ def convert_entry(entry: Entry, knowledge: Knowledge) -> Line:
 
 
 def convert(lines: Sequence[Line], business: str | None, knowledge: Knowledge) -> list[Line]:
-    """With a business, the heirs of each split are ranked by it."""
+    """The heirs of each split are ranked by the business, or else by the company's other codes."""
     converted = [_convert(line, knowledge) for line in lines]
     choices = [heir for line in converted if len(line.successors) > 1 for heir in line.successors]
-    if not (business and choices):
+    if not choices:
         return converted
-    scores = {hit.entry: hit.score for hit in knowledge.search.rank(business, choices)}
-    is_middleman = bool(_MIDDLEMAN.search(business))
-    return [_ranked(line, scores, is_middleman) for line in converted]
+    scores = _scores(business, choices, knowledge) if business else {}
+    is_middleman = bool(business and _MIDDLEMAN.search(business))
+    held = {line.options[0].code for line in converted if 0 < len(line.options) <= WIDE}
+    trades = {code[:digits] for code in held for digits in (2, 4)}
+    return [
+        _by_business(line, scores, is_middleman)
+        or _by_2017_title(line, knowledge)
+        or _by_other_codes(line, trades)
+        for line in converted
+    ]
 
 
-def _ranked(line: Line, scores: Mapping[Entry, float], is_middleman: bool) -> Line:
-    """A brokerage heir that fits a middleman best is not set apart."""
-    own_best = max((scores.get(heir, 0) for heir in line.options), default=0)
-    middleman = [heir for heir in line.brokerage if is_middleman and scores.get(heir, 0) > own_best]
-    options = sorted([*line.options, *middleman], key=lambda heir: -scores.get(heir, 0))
-    return replace(
-        line,
-        options=tuple(options),
-        brokerage=tuple(heir for heir in line.brokerage if heir not in middleman),
-        ranked=any(heir in scores for heir in options),
-    )
+def describes_old_meaning(code: str, business: str, knowledge: Knowledge) -> bool:
+    """The business does what the number covered in 2020, and not what it covers now."""
+    old, new = knowledge.catalogue.get(code, 2020), knowledge.catalogue.get(code)
+    if not (old and new):
+        return False
+    heirs = inheritance(old, knowledge.catalogue).options
+    scores = _scores(business, [new, *heirs], knowledge)
+    best = max(scores.values(), default=0)
+    return best >= _DESCRIBES and scores.get(new, 0) < _PLAUSIBLE * best
+
+
+def _scores(words: str, entries: Sequence[Entry], knowledge: Knowledge) -> dict[Entry, float]:
+    return {hit.entry: hit.score for hit in knowledge.search.rank(words, entries)}
 
 
 def _convert(line: Line, knowledge: Knowledge) -> Line:
@@ -67,44 +96,84 @@ def _convert(line: Line, knowledge: Knowledge) -> Line:
         return line
     if entry.edition == 2025:
         return replace(line, options=(entry,))
-    heirs = knowledge.catalogue.heirs(entry.code, entry.edition)
-    own = [heir for heir in heirs if not heir.is_brokerage]
-    # A number that gave way mostly to brokerage was a brokerage too (a platform, an agent).
-    if len(own) * 2 < len(heirs) and all(heir.code != entry.code for heir in own):
-        own = heirs
-    brokerage = tuple(heir for heir in heirs if heir not in own)
-    options = tuple(sorted(own, key=lambda heir: heir.code != entry.code))
-    change = _change(entry, knowledge.catalogue)
-    return replace(line, change=change, options=options, brokerage=brokerage)
+    return replace(
+        inheritance(entry, knowledge.catalogue), given=line.given, inferred=line.inferred
+    )
 
 
-def _change(old: Entry, catalogue: Catalogue) -> Change:
-    heirs = catalogue.heirs(old.code, old.edition)
-    if catalogue.is_reused(old.code, old.edition):
-        return "reused"
-    if len(heirs) > 1:
-        return "split"
-    if heirs and len(catalogue.predecessors(heirs[0].code)) > 1:
-        return "merged"
-    return "unchanged" if heirs and heirs[0].code == old.code else "renumbered"
+def _by_business(line: Line, scores: Mapping[Entry, float], is_middleman: bool) -> Line | None:
+    """An heir that is set apart joins the options if it fits better than any of them."""
+    if not scores or len(line.successors) < 2:
+        return None
+    own_best = max((scores.get(heir, 0) for heir in line.options), default=0)
+    # A business that does what the old code still covers does not need its side lines.
+    bar = max(own_best * _CLEARLY_BETTER, _DESCRIBES)
+    joining = [heir for heir in line.fringe if scores.get(heir, 0) > bar]
+    joining += [heir for heir in line.brokerage if is_middleman and scores.get(heir, 0) > own_best]
+    options = sorted([*line.options, *joining], key=lambda heir: -scores.get(heir, 0))
+    if len(options) < 2 or (best := scores.get(options[0], 0)) < _SPEAKS_OF:
+        return None
+    # Where the description fits several alike, what was likeliest without it stays so.
+    level = [heir for heir in options if scores.get(heir, 0) * _CLEARLY_BETTER >= best]
+    if line.proposed in level:
+        options.sort(key=lambda heir: heir != line.proposed)
+    return replace(
+        line,
+        options=tuple(options),
+        ranked=True,
+        lead="business" if len(level) == 1 or line.proposed in level else None,
+        unlikely=frozenset(heir for heir in options if scores.get(heir, 0) < _PLAUSIBLE * best),
+        brokerage=tuple(heir for heir in line.brokerage if heir not in joining),
+        fringe=tuple(heir for heir in line.fringe if heir not in joining),
+    )
 
 
-def conversion_findings(line: Line, knowledge: Knowledge) -> Iterator[Finding]:
+def _by_2017_title(line: Line, knowledge: Knowledge) -> Line | None:
+    """It can say what 2020 merged and 2025 tells apart again, such as a hotel's stars."""
+    if not (line.entry and line.entry.edition == 2017 and line.given.title and line.options[1:]):
+        return None
+    return _by_business(line, _scores(line.given.title, line.options, knowledge), False)
+
+
+def _by_other_codes(line: Line, trades: set[str]) -> Line:
+    """Of a wide split's heirs, those in a trade that the company is in already come first."""
+    near = {
+        heir
+        for heir in line.unlikely
+        if heir.code[: 4 if heir.code[:2] == line.code[:2] else 2] in trades
+    }
+    if not near:
+        return line
+    options = sorted(line.options, key=lambda heir: heir not in near)
+    return replace(line, options=tuple(options), unlikely=line.unlikely - near)
+
+
+def conversion_findings(
+    line: Line, business: str | None, knowledge: Knowledge
+) -> Iterator[Finding]:
+    """Only what takes a decision is for review: a code with one heir is simply converted."""
     catalogue, code = knowledge.catalogue, line.code
-    old, new = line.entry if line.change else catalogue.get(code, 2020), catalogue.get(code, 2025)
-    if old is None or not old.is_leaf or not (line.change or line.assumed):
+    old = line.entry if line.change else catalogue.get(code, 2020) if line.assumed else None
+    if old is None or not old.is_leaf:
         return
-    sources = (knowledge.facts.rules["editions"],)
-    as_2020 = line if line.change else convert_entry(old, knowledge)
-    meanings = Meanings(old, new, as_2020.options, line.assumed)
+    as_old, new = line if line.change else inheritance(old, catalogue), catalogue.get(code)
+    sources: tuple[Sourced, ...] = (knowledge.facts.rules["editions"],)
+    sources += (TABLE_2017,) if old.edition == 2017 else ()
+    with_moves = (*sources, MOVES) if as_old.moves else sources
+    meanings, is_split = Meanings(as_old, new, line.assumed), len(line.successors) > 1
+    severity: Severity
     if new is None:
-        severity: Severity = "blocks" if line.given.edition == 2025 else "review"
+        # A number that only KBLI 2017 has may as well be a typing error.
+        in_doubt = old.edition == 2017 and not (line.given.edition or line.given.title)
+        severity = "blocks" if line.given.edition == 2025 else "review" if in_doubt else "note"
         yield Finding("retired", severity, (code,), meanings, sources)
     elif catalogue.is_reused(code, old.edition):
-        yield Finding("reused_number", "review", (code,), meanings, sources)
+        in_doubt = line.assumed or line.inferred or old.edition == 2017
+        severity = "review" if in_doubt or not (line.sole_heir or is_split) else "note"
+        yield Finding("reused_number", severity, (code,), meanings, with_moves)
     elif line.assumed and catalogue.is_narrowed(code):
-        yield Finding("narrowed", "note", (code,), meanings, sources)
-    if len(line.successors) > 1:
-        split = Split(line.options, line.brokerage, line.ranked)
-        severity = "review" if len(line.options) > 1 else "note"
-        yield Finding("split", severity, (code,), split, sources)
+        in_doubt = bool(business and describes_old_meaning(code, business, knowledge))
+        yield Finding("narrowed", "review" if in_doubt else "note", (code,), meanings, with_moves)
+    if is_split:
+        severity = "note" if line.sole_heir else "review"
+        yield Finding("split", severity, (code,), Split(line), with_moves)

@@ -1,24 +1,21 @@
 """Decides which edition each given code is in, and says on what evidence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz, utils
-
-from tools.kbli.catalogue import Edition, Entry
+from tools.kbli.catalogue import Catalogue, Edition, Entry
 from tools.kbli.company import GivenCode
 from tools.reference.knowledge import Knowledge
+from tools.rules.conversion import describes_old_meaning
 from tools.rules.findings import Detail, Finding, Line, Severity
-
-_SAME_TITLE = 85
-_TITLE_MARGIN = 12
+from tools.rules.printed_titles import TitleSays, title_says
 
 
 @dataclass(frozen=True, slots=True)
 class Contradiction(Detail):
     given: GivenCode
     entry: Entry
-    by_title: Edition | None
+    title: TitleSays
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,82 +26,86 @@ class Inference(Detail):
 
 
 def read_editions(
-    codes: Sequence[GivenCode], knowledge: Knowledge
+    codes: Sequence[GivenCode], knowledge: Knowledge, business: str | None = None
 ) -> tuple[list[Line], list[Finding]]:
     catalogue = knowledge.catalogue
     if not catalogue.official:
-        # With no 2020 catalogue, a 2020 number must not be read under its 2025 meaning.
-        known = [(g, None if g.edition in (2017, 2020) else catalogue.get(g.code)) for g in codes]
+        # With no older catalogue, an older number must not be read under its 2025 meaning.
+        known = [(g, catalogue.get(g.code, g.edition or 2025)) for g in codes]
         return [Line(given, entry) for given, entry in known], []
-    by_number = {given: _only_edition(given.code, knowledge) for given in codes}
-    by_title = {given: _title_edition(given, knowledge) for given in codes if not by_number[given]}
-    clues = {g.code: e for g in codes if (e := by_number[g] or by_title[g]) and not g.edition}
-    editions = set(clues.values())
-    inferred = next(iter(editions)) if len(editions) == 1 else None
+    titles = {given: title_says(given.code, given.title, knowledge) for given in codes}
+    by_number = {given: _only_edition(given.code, catalogue) for given in codes}
+    shown = {given: titles[given].edition or by_number[given] for given in codes}
+    clues = {given.code: e for given in codes if (e := shown[given]) and not given.edition}
+    open_codes = [g.code for g in codes if not (g.edition or by_number[g]) and len(g.code) == 5]
+    described: dict[str, Edition] = {
+        code: 2020
+        for code in open_codes
+        if business and code not in clues and catalogue.is_reused(code)
+        if describes_old_meaning(code, business, knowledge)
+    }
+    clues |= described
+    inferred = _common_edition(clues, codes, catalogue)
 
-    readings: list[Line] = []
+    lines: list[Line] = []
     findings: list[Finding] = []
     for given in codes:
-        edition = by_number[given] or given.edition or by_title[given] or inferred
-        edition = 2017 if given.edition == 2017 else edition
-        entry = catalogue.find(given.code, edition)
-        readings.append(Line(given, entry, assumed=edition is None))
-        if entry and given.edition:
-            findings += _contradictions(given, entry, by_title.get(given), knowledge)
+        title = titles[given]
+        edition = _edition_of(given, title, by_number[given], inferred)
+        guess = None if edition else described.get(given.code, inferred)
+        entry = catalogue.find(given.code, edition or guess)
+        lines.append(Line(given, entry, assumed=not (edition or guess), inferred=bool(guess)))
+        if entry:
+            findings += _contradictions(given, entry, title, knowledge)
     # A list whose every number exists in one edition only leaves nothing to infer.
-    open_codes = [r for r in readings if r.entry and not r.given.edition and not by_number[r.given]]
-    if open_codes and clues:
-        findings.append(_inference(open_codes, clues, inferred, knowledge))
-    return readings, findings
+    if clues and (found := tuple(code for code in open_codes if catalogue.find(code))):
+        severity: Severity = "note" if inferred else "review"
+        inference, sources = Inference(inferred, tuple(clues.items())), knowledge.facts.rules
+        findings.append(
+            Finding("edition_inferred", severity, found, inference, (sources["editions"],))
+        )
+    return lines, findings
 
 
-def _only_edition(code: str, knowledge: Knowledge) -> Edition | None:
-    old, new = knowledge.catalogue.get(code, 2020), knowledge.catalogue.get(code, 2025)
-    only = None if old and new else old or new
+def _only_edition(code: str, catalogue: Catalogue) -> Edition | None:
+    """KBLI 2017 is so rare by now that it counts only for a number that no later edition has."""
+    old, new = catalogue.get(code, 2020), catalogue.get(code, 2025)
+    only = None if old and new else old or new or catalogue.get(code, 2017)
     return only.edition if only and only.is_leaf else None
 
 
-def _title_edition(given: GivenCode, knowledge: Knowledge) -> Edition | None:
-    catalogue = knowledge.catalogue
-    old, new = catalogue.get(given.code, 2020), catalogue.get(given.code, 2025)
-    if not (given.title and old and new):
-        return None
-    like_old, like_new = (
-        fuzz.ratio(given.title, entry.title, processor=utils.default_process)
-        for entry in (old, new)
-    )
-    if max(like_old, like_new) >= _SAME_TITLE and abs(like_old - like_new) >= _TITLE_MARGIN:
-        return 2020 if like_old > like_new else 2025
-    moved_to = [heir for heir in catalogue.heirs(given.code) if heir != new]
-    if catalogue.is_reused(given.code) and moved_to:
-        # The two meanings are different activities, so even loose wording tells them apart.
-        best = knowledge.search.find(given.title, limit=1)
-        if best and best[0].entry in (new, *moved_to):
-            return 2025 if best[0].entry == new else 2020
-    return None
+def _common_edition(
+    clues: Mapping[str, Edition], codes: Sequence[GivenCode], catalogue: Catalogue
+) -> Edition | None:
+    editions = set(clues.values())
+    if 2017 in editions and 2025 not in editions:
+        return 2017 if all(catalogue.get(given.code, 2017) for given in codes) else 2020
+    return editions.pop() if len(editions) == 1 else None
+
+
+def _edition_of(
+    given: GivenCode, title: TitleSays, by_number: Edition | None, of_the_list: Edition | None
+) -> Edition | None:
+    # A paper's date cannot tell 2017 from 2020: later NIBs list old licences by old numbers.
+    if 2017 in (given.edition, title.edition) and given.edition != 2025:
+        return title.edition or 2017
+    if not given.edition and of_the_list == 2017 and by_number == 2020:
+        return title.edition or 2017
+    return by_number or given.edition or title.edition
 
 
 def _contradictions(
-    given: GivenCode, entry: Entry, by_title: Edition | None, knowledge: Knowledge
+    given: GivenCode, entry: Entry, title: TitleSays, knowledge: Knowledge
 ) -> Iterator[Finding]:
     code, stated = given.code, given.edition
-    contradiction = Contradiction(given, entry, by_title)
+    contradiction = Contradiction(given, entry, title)
     sources = (knowledge.facts.rules["editions"],)
-    if stated == 2020 and entry.edition == 2025:
-        yield Finding("wrong_edition", "review", (code,), contradiction, sources)
-    elif by_title and by_title != stated and knowledge.catalogue.is_reused(code):
+    by_title = title.edition or entry.edition
+    older = min(by_title, entry.edition)
+    if title.other_activity or (
+        by_title != entry.edition and knowledge.catalogue.is_reused(code, older)
+    ):
         yield Finding("title_mismatch", "review", (code,), contradiction, sources)
-
-
-def _inference(
-    open_codes: list[Line],
-    clues: dict[str, Edition],
-    inferred: Edition | None,
-    knowledge: Knowledge,
-) -> Finding:
-    codes = tuple(reading.given.code for reading in open_codes)
-    severity: Severity = "note" if inferred else "review"
-    inference = Inference(inferred, tuple(clues.items()))
-    return Finding(
-        "edition_inferred", severity, codes, inference, (knowledge.facts.rules["editions"],)
-    )
+    # The 2017 table lacks a few codes, so a title that fits the 2020 one settles it.
+    elif stated and entry.edition > stated and not (entry.edition == 2020 and given.title):
+        yield Finding("wrong_edition", "review", (code,), contradiction, sources)

@@ -7,6 +7,7 @@ from typing import Literal
 from tools.base.remarks import Remark
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import GivenCode
+from tools.kbli.history import Move
 from tools.reference.facts import Sourced
 
 Severity = Literal["blocks", "review", "note"]
@@ -26,6 +27,7 @@ Kind = Literal[
 RISK_NOTES: tuple[Kind, ...] = ("risk", "risk_unknown")
 
 Change = Literal["unchanged", "renumbered", "merged", "split", "reused"]
+Lead = Literal["business", "moved", "broker", "same_number", "closest_text", "commonest"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,34 +65,59 @@ class Unclear(Detail):
 class Line:
     given: GivenCode
     entry: Entry | None
-    """None when neither edition has the number."""
+    """None when no edition has the number."""
     assumed: bool = False
-    """Both editions have the number and nothing tells which is meant, so it is read as 2025."""
+    """2020 and 2025 have the number and nothing tells which is meant, so it is read as 2025."""
+    inferred: bool = False
+    """Its edition is taken from the other codes or the business, not from what is said of it."""
     change: Change | None = None
-    """What the 2025 edition did to it; only for a five-digit 2020 code."""
+    """What the 2025 edition did to it; only for a five-digit code of an older one."""
     options: tuple[Entry, ...] = ()
-    """The 2025 codes that it is or may become, the likeliest first if `ranked`."""
+    """The 2025 codes that it is or may become, the likeliest first."""
+    ranked: bool = False
+    """They are ordered by what is said of the business."""
+    lead: Lead | None = None
+    """Why the first of several options is likeliest. None when nothing sets it ahead."""
+    unlikely: frozenset[Entry] = frozenset()
+    """Options that nothing about the company points to, so no warning is given on them."""
     brokerage: tuple[Entry, ...] = ()
     """Heirs that only a middleman in this business would need."""
-    ranked: bool = False
+    fringe: tuple[Entry, ...] = ()
+    """Where its side lines moved, which few of its holders need."""
+    moves: tuple[Move, ...] = ()
+    """The successors that the official table does not give."""
 
     @property
     def code(self) -> str:
         return self.given.code
 
     @property
-    def successors(self) -> tuple[Entry, ...]:
-        return self.options + self.brokerage if self.change else ()
+    def plausible(self) -> tuple[Entry, ...]:
+        if not self.unlikely:
+            return self.options
+        return tuple(option for option in self.options if option not in self.unlikely)
 
     @property
-    def true_options(self) -> tuple[Entry, ...]:
-        """Without a number that the table links to itself although its meaning changed."""
-        return tuple(o for o in self.options if self.change != "reused" or o.code != self.code)
+    def successors(self) -> tuple[Entry, ...]:
+        """Every 2025 code that a person may choose for an older one."""
+        return self.options + self.brokerage + self.fringe if self.change else ()
 
     @property
     def sole_heir(self) -> Entry | None:
         """The 2025 code, when no person has to choose it."""
-        return self.options[0] if len(self.options) == len(self.true_options) == 1 else None
+        is_settled = len(self.options) == 1 and not self.move(self.options[0])
+        return self.options[0] if is_settled else None
+
+    @property
+    def true_options(self) -> tuple[Entry, ...]:
+        return self.options
+
+    @property
+    def proposed(self) -> Entry | None:
+        return self.options[0] if self.lead else self.sole_heir
+
+    def move(self, heir: Entry) -> Move | None:
+        return next((move for move in self.moves if move.new == heir.code), None)
 
     def subject(self, heirs: Iterable[str]) -> Subject:
         return Subject(self.code, tuple(dict.fromkeys(heirs)), len(self.options) > 1)

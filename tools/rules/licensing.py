@@ -1,7 +1,7 @@
 """Risk level and licence, which belong to code, scope and scale together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from rapidfuzz import fuzz, process, utils
@@ -21,6 +21,8 @@ class Licence:
     scale: Scale | None
     rows: tuple[RiskRow, ...]
     """The scope that the company holds, or else every scope. Empty when OSS's table has none."""
+    days: int | None = field(default=None, compare=False)
+    """How long OSS takes to issue it, where it gives one time."""
 
     @property
     def levels(self) -> list[RiskLevel]:
@@ -55,12 +57,13 @@ def licence_for(code: str, scope: str, scale: Scale | None, facts: Facts) -> Lic
             score_cutoff=_SAME_SCOPE,
         )
         rows = [rows[same[2]]] if same else rows
-    return Licence(scale, tuple(rows))
+    found = Licence(scale, tuple(rows))
+    return replace(found, days=facts.issuing_times.days(code, scale, found.levels))
 
 
 def line_licence(line: Line, scale: Scale | None, facts: Facts) -> Licence:
     """Over all the 2025 codes that it may become; not known if any of theirs is not."""
-    heirs = _described(line) or line.true_options
+    heirs = _described(line) or line.options
     if len(heirs) == 1:
         return licence_for(heirs[0].code, line.given.scope, scale, facts)
     each = [licence_for(heir.code, line.given.scope, scale, facts) for heir in heirs]
@@ -85,6 +88,6 @@ def licensing_findings(line: Line, scale: Scale | None, facts: Facts) -> Iterato
 
 def _described(line: Line) -> Sequence[Entry]:
     """Among many heirs only the likeliest is worth describing; the split asks for a choice."""
-    if len(line.options) <= _MOST_HEIRS:
-        return line.true_options
-    return line.true_options[:1] if line.ranked else ()
+    if len(line.plausible) <= _MOST_HEIRS and (line.ranked or not line.unlikely):
+        return line.plausible
+    return line.options[:1] if line.ranked else ()

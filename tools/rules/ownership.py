@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from tools.kbli.company import Profile
 from tools.rules.findings import Line
-from tools.rules.restrictions import Limit
+from tools.rules.restrictions import Limit, on_plausible_heirs
 
 Status = Literal["closed", "reserved", "capped", "conditions", "unknown", "open"]
 Reason = Literal[
@@ -58,11 +58,12 @@ def ownership(line: Line, binding: Sequence[Limit], profile: Profile, refused: b
     if not line.change:
         found = [least, *(_under(limit, profile) for limit in binding)] if binding else [least]
         return min(found, key=_strictness) if line.options else UNKNOWN
-    by_heir = {heir.code: [least] for heir in line.true_options}
-    for limit in binding:
+    # Only a description can rule an heir out: without one, the status is that of them all.
+    by_heir = {heir.code: [least] for heir in (line.plausible if line.ranked else line.options)}
+    for limit in on_plausible_heirs(line, binding) if line.ranked else binding:
         under = _under(limit, profile)
         # A province closed the old number itself, whichever heir replaces it.
-        if under.reason == "closed_in_region" and line.code in limit.row.code_2020.split():
+        if under.reason == "closed_in_region" and limit.by_old_number:
             return under
         by_heir.setdefault(line.sole_heir.code if line.sole_heir else limit.code, []).append(under)
     each = {min(found, key=_strictness) for found in by_heir.values()} or {UNKNOWN}

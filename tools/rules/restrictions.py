@@ -29,6 +29,8 @@ class Limit(NamedTuple):
     row: Restriction
     reach: Reach
     ancestor: str = ""
+    by_old_number: bool = False
+    """The row names the 2020 code that the company holds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +59,31 @@ class Restricted(Detail):
 
 def limits(line: Line, profile: Profile, facts: Facts, catalogue: Catalogue) -> list[Limit]:
     found: list[Limit] = []
-    for heir in line.true_options:
+    for heir in line.options:
         found += _on(heir.code, facts, catalogue)
-    if line.entry and line.entry.edition == 2020:
+    if old := catalogue.in_2020(line.entry) if line.entry else []:
         # A rule written for a 2020 code binds it, wherever the conversion table sends the number.
-        own = [Limit(r.code or "", r, r.extent) for r in facts.restrictions_2020.get(line.code, ())]
-        named = {limit.row.region for limit in own}
+        rows = facts.restrictions_2020.get(old[0].code, ()) if len(old) == 1 else ()
+        named = {row.region for row in rows}
+        found = [f for f in found if f.row not in rows or f.code != f.row.code]
         found = [f for f in found if f.reach != "inherited" or f.row.region not in named]
-        found += [limit for limit in own if limit not in found]
+        found += [Limit(row.code or "", row, row.extent, by_old_number=True) for row in rows]
     return [limit for limit in found if _binds(limit, line, profile, facts)]
+
+
+def on_plausible_heirs(line: Line, binding: Sequence[Limit]) -> Sequence[Limit]:
+    """Without the limits that the company would meet only under an heir that it will not take."""
+    if not line.unlikely:
+        return binding
+    unlikely, every = ({heir.code for heir in heirs} for heirs in (line.unlikely, line.options))
+
+    def bears(limit: Limit) -> bool:
+        rule = limit.row.rule
+        if limit.code not in unlikely or every <= {f.code for f in binding if f.row.rule == rule}:
+            return True
+        return limit.by_old_number and (rule == "regional" or not line.ranked)
+
+    return list(filter(bears, binding))
 
 
 def restriction_findings(

@@ -16,7 +16,13 @@ from tools.rules.findings import Finding, Line
 from tools.rules.investment import Capital, capital
 from tools.rules.licensing import Licence, licensing_findings, line_licence
 from tools.rules.ownership import OPEN, UNKNOWN, Ownership, ownership
-from tools.rules.restrictions import Limit, Restricted, limits, restriction_findings
+from tools.rules.restrictions import (
+    Limit,
+    Restricted,
+    limits,
+    on_plausible_heirs,
+    restriction_findings,
+)
 
 Outcome = Literal["blocked", "review", "unknown", "clear"]
 
@@ -52,8 +58,9 @@ class Verdict:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Those behind the ownership and the licence."""
+        binding = on_plausible_heirs(self.line, self._limits())
         return (
-            *restriction_findings(self.line, self._limits(), self.profile, self.facts),
+            *restriction_findings(self.line, binding, self.profile, self.facts),
             *licensing_findings(self.line, self.profile.scale, self.facts),
         )
 
@@ -67,7 +74,7 @@ class Verdict:
 
     @property
     def outcome(self) -> Outcome:
-        return outcome(self.findings) if self.line.true_options else "unknown"
+        return outcome(self.findings) if self.line.options else "unknown"
 
     @property
     def barred(self) -> bool:
@@ -92,7 +99,7 @@ class Verdict:
 
 
 def verdict(entry: Entry, profile: Profile, knowledge: Knowledge) -> Verdict:
-    """A 2020 code is judged by what it becomes."""
+    """An older code is judged by what it becomes."""
     if entry.edition == 2025 and entry.is_leaf:
         line = Line(GivenCode(entry.code), entry, options=(entry,))
     else:
