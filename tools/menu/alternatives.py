@@ -24,6 +24,8 @@ _TERMS = 4
 _SHARED_DIGITS = {4: 0.45, 3: 0.3, 2: 0.2}
 # All of so small a division are one trade, as 55 is. Those of retail are not.
 _SMALL_DIVISION, _SAME_TRADE = 20, 0.35
+# Small, but of unrelated trades: a funeral home is no alternative to a spa.
+_MIXED_DIVISIONS = ("69", "74", "82", "96")
 _POINTED_AT = 0.2
 _NEAR = 0.5
 
@@ -87,15 +89,19 @@ def _nearest(entry: Entry, knowledge: Knowledge) -> list[Entry]:
     catalogue = knowledge.catalogue
     gloss = catalogue.glossary.get(entry.code)
     words = [gloss.english, gloss.indonesian, *gloss.english_terms[:_TERMS]] if gloss else []
-    others = [other for other in catalogue.leaves() if other != entry]
+    # A code for what is "not classified elsewhere" would only be a way around the restriction.
+    others = [o for o in catalogue.leaves() if o != entry and "YTDL" not in o.title.upper()]
     hits = knowledge.search.rank(" ".join(words) or entry.title, others)
     scores = {hit.entry.code: hit.score for hit in hits}
     pointed = tuple(see.code for each in exclusions(entry, catalogue) for see in each.see)
-    one_trade = sum(other.code[:2] == entry.code[:2] for other in others) <= _SMALL_DIVISION
+    beside = sum(other.code[:2] == entry.code[:2] for other in others)
+    one_trade = beside <= _SMALL_DIVISION and entry.code[:2] not in _MIXED_DIVISIONS
 
     def nearness(other: Entry) -> float:
         digits = [n for n in _SHARED_DIGITS if other.code[:n] == entry.code[:n]]
-        shared = _SHARED_DIGITS[max(digits)] + _SAME_TRADE * one_trade if digits else 0
-        return scores.get(other.code, 0) + shared + _POINTED_AT * other.code.startswith(pointed)
+        score, shared = scores.get(other.code, 0), _SHARED_DIGITS[max(digits)] if digits else 0
+        if one_trade and digits:
+            shared += _SAME_TRADE
+        return score + shared + _POINTED_AT * other.code.startswith(pointed)
 
     return sorted((each for each in others if nearness(each) >= _NEAR), key=nearness, reverse=True)

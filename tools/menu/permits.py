@@ -34,10 +34,11 @@ _THINGS = (
 _ASKS = re.compile(
     rf"""(?ix)
     ^\W*(?:please\ |tolong\ )?(?:(?:show|list|and|dan)\ (?:me\ )?)?(?:the\ )?{_THINGS}
-        (?:\W*$|[\s:]+(?:for|of|to|needed|required|untuk|buat|apa|\d{{5}})\b)
+        (?:\W*$|[\s:]+(?:for|of|to|needed|required|untuk|buat|apa|(?:mem)?buka|mendirikan|usaha|\d{{5}})\b)
     | \b(?:what|which|apa(?:\ saja|\ aja|kah)?)(?:\ \w+){{0,4}}\ {_THINGS}\b
     | \b{_THINGS}(?:\ \w+){{0,6}}\ apa\b
     | \b(?:needs?|requires?|perlu(?:kah)?|butuh|memerlukan)(?:\ \w+){{0,3}}\ {_THINGS}\b[^.]*\?
+    | \bwhat\ (?:do|does|would)(?:\ \w+){{1,3}}\ need\ to\ (?:open|run|start|operate)\b
     | \bwho\ (?:issues|grants)\b | \bsiapa\ (?:yang\ )?menerbitkan\b
     | \b(?:how\ long|berapa\ (?:lama|hari))(?:\ \w+){{0,8}}\ {_THINGS}\b
     """
@@ -49,6 +50,7 @@ _OTHER_MATTERS = re.compile(
     r"|(?:capital|investment|tax|ownership|visa|kitas) (?:requirements|obligations)"
     r"|(?:syarat|persyaratan|kewajiban) (?:modal|investasi|pajak|visa|kitas))"
 )
+_ASKS_FOR_A_CODE = re.compile(r"(?i)\b(?:what|which) (?:kbli|code)s? for|\b(?:kode|kbli) apa untuk")
 _ITEMS_FOR_MODEL, _ITEM_CHARACTERS = 6, 160
 
 
@@ -128,7 +130,8 @@ class SupportingPermit(Result):
 
 def asks_for_permits(text: str) -> bool:
     """Whether it asks what a business needs. The caller sees to it that there is a business."""
-    return bool(_ASKS.search(_OTHER_MATTERS.sub("", " ".join(text[:2_000].split()))))
+    text = _OTHER_MATTERS.sub("", " ".join(text[:2_000].split()))
+    return bool(_ASKS.search(_ASKS_FOR_A_CODE.split(text)[0]))
 
 
 async def permits_for(

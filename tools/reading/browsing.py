@@ -16,9 +16,11 @@ Risk = Literal["low", "medium-low", "medium", "medium-high", "high"]
 
 _LEVEL = r"""(?:(?:medium|menengah)[\ _-]?)?(?:low|high|rendah|tinggi)|medium|menengah|sedang"""
 _RISK = verbose_pattern(
-    rf"""\b(?: (?P<before>{_LEVEL})[\ -]risk | (?:risk(?:\ level)?|(?:ber)?r[ie]siko(?:nya)?)
-               [:\ ]+(?P<after>{_LEVEL})
-             | (?P<nib> (?:(?:needs?|needing|requires?)\ )?(?:only|just)\ (?:needs?\ )?(?:an?\ )?nib
+    rf"""\b(?: (?P<before>{_LEVEL})[\ -]risk
+             | (?:risk(?:\ level)?|(?:be|ber)?r[ie]siko(?:nya)?)
+                 [:\ ]+(?P<after>{_LEVEL})
+             | (?P<nib> (?:(?:needs?|needing|requires?)\ )?(?:only|just)\ (?:needs?\ )?
+                   (?:an?\ )?nib
                | nib[\ -]only | (?:cukup|hanya(?:\ (?:perlu|butuh))?)\ nib(?:\ saja)? ) )\b"""
 )
 _RISK_NAMES: dict[str, Risk] = {
@@ -29,11 +31,11 @@ _RISK_NAMES: dict[str, Risk] = {
     "high": "high", "tinggi": "high", "t": "high",
 }  # fmt: skip
 _NOT = r"(?:not|aren'?t|isn'?t|tidak|tak|gak|ga|nggak)\ "
-_ALLOWED = r"(?:open|allowed|permitted|available|terbuka|(?:di(?:per)?)?boleh(?:kan)?|bisa|dapat)"
+_ALLOWED = r"(?:open(?!\ an?\b)|allowed|permitted|available|terbuka|(?:di(?:per)?)?boleh(?:kan)?|bisa|dapat)"
 _SHUT = r"(?:closed|prohibited|banned|forbidden|tertutup|ditutup|dilarang)"
 _HOLD = r"(?:use|hold|have|take|register|run|own)"
 _STANDING = verbose_pattern(
-    rf"""\b(?: (?P<open> {_NOT}{_SHUT} | {_ALLOWED} | (?:can|may)(?=.{{1,40}}\ {_HOLD}\b) )
+    rf"""\b(?: (?P<open> {_NOT}{_SHUT} | {_ALLOWED} | (?:can|may)(?!'?t|not)(?=.{{1,40}}\ {_HOLD}\b) )
              | (?P<closed> {_NOT}{_ALLOWED} | {_SHUT} | (?:can'?t|cannot)(?=.{{1,40}}\ {_HOLD}\b) )
              | (?P<reserved> (?:reserved|khusus|dialokasikan|dicadangkan)
                  (?:\ (?:for|to|untuk|bagi|and|dan|cooperatives|koperasi|m?smes?|umkm))+
@@ -52,17 +54,30 @@ _CODES = verbose_pattern(
     r"""\b(?: (?:kbli\ )?codes | kblis | kode(?:[\ -]kode)?(?:\ kbli)? | kbli
             | (?:business\ )?(?:activities|fields|sectors|businesses) | bidang\ usaha )\b"""
 )
-_COMMAND = verbose_pattern(r"(?:(?:please|tolong)\ )?(?:codes|kode)\b")
+_COMMAND = verbose_pattern(r"(?:(?:please|tolong)\ )?(?:codes|kode(?!\ (?:kbli|usaha|pos)\b))\b")
+_CATEGORY = re.compile(
+    r"(?:(?i:codes|kode) )?(?:(?i:category|kategori) )?([A-V])(?![\w&'])(?! PMA)"
+)
+_WHICH = verbose_pattern(r"\b(?:which|what|list|show|any|that|yang|yg|mana|apa\ (?:saja|aja))\b")
+_YES_OR_NO = verbose_pattern(r"^(?:is|are|can|may|apakah)\b|\b(?:bisa|boleh|dapat)\b|\?")
+_FOR = r"\b(?:for|untuk|utk|buat) (?:an? )?"
 _ADDS_NOTHING = word_set(
     """which what are is there any all the list show me please thanks that to for in at of on under
     with a an pt be company companies still use hold have has take register run own only sector
-    industry related kbli indonesia
+    industry related kbli indonesia 2025
     apa mana saja aja yang yg daftar tampilkan semua tolong untuk utk buat bagi di dengan oleh masih
-    dipakai digunakan dimiliki diambil perusahaan sektor bidang terkait ya dong"""
+    dipakai digunakan dimiliki diambil perusahaan usaha sektor bidang terkait ya dong"""
 )
 _JOINS = word_set("and or dan atau")
 _SAYS_MORE = (
-    GRAMMAR | ASKING | DOING | PAPERS | word_set("client clients klien kliennya tersebut butuh")
+    GRAMMAR
+    | ASKING
+    | DOING
+    | PAPERS
+    | word_set(
+        """client clients klien kliennya tersebut butuh together combine combined digabung digabungkan
+    gabung sekaligus outside except luar selain kecuali open"""
+    )
 ) - _JOINS
 _MOST_WORDS = 4
 _LONGEST = 200
@@ -84,31 +99,29 @@ def risk_named(name: str) -> Risk | None:
 def read_browsing(text: str) -> Wanted | None:
     """None when it says more than that, or asks for the codes of one business."""
     text = " ".join(plain(text).split())
-    command = _COMMAND.match(text)
     if len(text) > _LONGEST or not _CODES.search(text) or spans_of(text, "code", "company"):
         return None
-    wanted, rest = _filters(text)
-    filtered = wanted.standing or wanted.risk
-    if not (filtered or command) or (wanted.standing and wanted.profile.foreign_owned is False):
-        return None
-    words = [word for word in words_of(_CODES.sub(" ", rest)) if word not in _ADDS_NOTHING]
+    wanted = read_subject(text)
+    words = wanted.subject.split()
     others = [word for word in sectors_in(words)[1] if not word.isdigit()]
-    if _SAYS_MORE.intersection(others) or len(others) > _MOST_WORDS:
+    if _SAYS_MORE.intersection(others) or len(others) > _MOST_WORDS or "2020" in words:
         return None
     named = "|".join(map(re.escape, words))
-    for_a_business = words and re.search(
-        rf"(?i)\b(?:for|untuk|utk|buat) (?:an? )?(?:{named})", rest
-    )
-    if for_a_business and (others or not filtered):
-        return None
-    if not filtered and ("?" in text or ASKING.intersection(words_of(text))):
-        return None
-    return replace(wanted, subject=" ".join(words))
+    for_a_business = words and re.search(rf"(?i){_FOR}(?:{named})", text)
+    if not (wanted.standing or wanted.risk):
+        asks = "?" in text or ASKING.intersection(words_of(text))
+        return wanted if _COMMAND.match(text) and not (asks or for_a_business) else None
+    yes_or_no = _YES_OR_NO.search(text) and not _WHICH.search(text)
+    local = wanted.standing and wanted.profile.foreign_owned is False
+    return None if yes_or_no or local or (for_a_business and others) else wanted
 
 
 def read_subject(text: str) -> Wanted:
     """For words that are known to be a subject, with any filters that stand beside them."""
-    wanted, rest = _filters(" ".join(plain(text[:_LONGEST]).split()))
+    text = " ".join(plain(text[:_LONGEST]).split())
+    wanted, rest = _filters(text)
+    if category := _CATEGORY.match(text):
+        return replace(wanted, subject=category[1])
     words = [word for word in words_of(_CODES.sub(" ", rest)) if word not in _ADDS_NOTHING]
     return replace(wanted, subject=" ".join(words))
 
