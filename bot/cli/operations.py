@@ -9,13 +9,14 @@ from pydantic_core import to_json
 from bot.cli import permits
 from bot.cli.session import read_file, session
 from bot.routes.asked import COMPLETE_ENDINGS
-from bot.views.stats import stats_view
+from bot.views.stats import stats_view, unanswered_view
 from bot.views.terminal import draw
 from db import clients, turns, usage
 from tools.base.language import UserError
 from tools.clients.records import Client
 from tools.documents.reader import read_table
 from tools.reference.facts import FactTable, TableKind
+from tools.reference.unanswered import commonest_unanswered
 
 
 async def export_clients(as_json: bool) -> None:
@@ -69,7 +70,10 @@ async def load_facts(
 async def stats(days: int) -> None:
     async with session(with_catalogue=False) as app:
         figures = await usage.stats(app.db, days, COMPLETE_ENDINGS)
-    draw(stats_view(figures, app.settings.kbli_language))
+        rulebook = (await app.library.current()).rulebook
+        questions = await commonest_unanswered(app.db, days, rulebook)
+    say = app.settings.kbli_language
+    draw([*stats_view(figures, say), *unanswered_view(questions, say)])
 
 
 async def trace(turn_id: int) -> None:
