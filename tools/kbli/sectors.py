@@ -10,7 +10,7 @@ _LONGEST_NAME = 3
 
 def sectors_in(words: Sequence[str]) -> tuple[list[tuple[str, ...]], list[str]]:
     """The prefixes of each sector that the lower-case words name, and the words left over."""
-    names, found, rest, at = _names(), [], [], 0
+    names, found, rest, at = sector_names(), [], [], 0
     while at < len(words):
         for end in range(min(at + _LONGEST_NAME, len(words)), at, -1):
             name = " ".join(words[at:end])
@@ -29,7 +29,7 @@ def division_name(code: str) -> str | None:
 
 
 @cache
-def _names() -> Mapping[str, tuple[str, ...]]:
+def sector_names() -> Mapping[str, tuple[str, ...]]:
     return {
         name: tuple(prefixes.split())
         for prefixes, names in _tables()["sectors"].items()

@@ -15,7 +15,7 @@ from tools.kbli.sectors import sectors_in
 from tools.menu.alternatives import instead_of
 from tools.menu.tool import Arguments, Result, Tool, label
 from tools.menu.turn_input import TurnInput
-from tools.reading.browsing import Risk, Standing, Wanted, read_subject
+from tools.reading.browsing import JOINS, Risk, Standing, Wanted, read_subject
 from tools.reading.codes import normalise_code
 from tools.reference.facts import RiskLevel
 from tools.reference.knowledge import Knowledge
@@ -38,7 +38,6 @@ _LEVELS: dict[Risk, set[RiskLevel]] = {
     "medium-high": {"MT"},
     "high": {"T"},
 }
-_JOINS = ("and", "or", "dan", "atau")
 # Of the best match's score. Below it, a code only mentions the words in passing.
 _MATCHES = 0.4
 
@@ -106,7 +105,7 @@ def _within(subject: str, knowledge: Knowledge) -> tuple[list[Entry], bool]:
         if prefixes
     ]
     query = " ".join(word for word in others if not word.isdigit())
-    if searched := bool(set(query.split()) - set(_JOINS)):
+    if searched := bool(set(query.split()) - JOINS):
         hits = knowledge.search.rank(query, leaves)
         groups.insert(0, [hit.entry for hit in hits if hit.score >= _MATCHES * hits[0].score])
         if not hits:
@@ -114,7 +113,7 @@ def _within(subject: str, knowledge: Knowledge) -> tuple[list[Entry], bool]:
     if len(groups) < 2:
         return groups[0] if groups else leaves, searched
     codes = [{entry.code for entry in group} for group in groups]
-    shared = set() if set(others) & set(_JOINS) else set.intersection(*codes)
+    shared = set() if set(others) & JOINS else set.intersection(*codes)
     chosen = shared or set.union(*codes)
     return [entry for entry in leaves if entry.code in chosen], searched
 

@@ -31,11 +31,13 @@ _RISK_NAMES: dict[str, Risk] = {
     "high": "high", "tinggi": "high", "t": "high",
 }  # fmt: skip
 _NOT = r"(?:not|aren'?t|isn'?t|tidak|tak|gak|ga|nggak)\ "
-_ALLOWED = r"(?:open(?!\ an?\b)|allowed|permitted|available|terbuka|(?:di(?:per)?)?boleh(?:kan)?|bisa|dapat)"
+_ALLOWED = r"""(?:open(?!\ an?\b)|allowed|permitted|available
+                |terbuka|(?:di(?:per)?)?boleh(?:kan)?|bisa|dapat)"""
 _SHUT = r"(?:closed|prohibited|banned|forbidden|tertutup|ditutup|dilarang)"
 _HOLD = r"(?:use|hold|have|take|register|run|own)"
 _STANDING = verbose_pattern(
-    rf"""\b(?: (?P<open> {_NOT}{_SHUT} | {_ALLOWED} | (?:can|may)(?!'?t|not)(?=.{{1,40}}\ {_HOLD}\b) )
+    rf"""\b(?: (?P<open> {_NOT}{_SHUT} | {_ALLOWED}
+                       | (?:can|may)(?!'?t|not)(?=.{{1,40}}\ {_HOLD}\b) )
              | (?P<closed> {_NOT}{_ALLOWED} | {_SHUT} | (?:can'?t|cannot)(?=.{{1,40}}\ {_HOLD}\b) )
              | (?P<reserved> (?:reserved|khusus|dialokasikan|dicadangkan)
                  (?:\ (?:for|to|untuk|bagi|and|dan|cooperatives|koperasi|m?smes?|umkm))+
@@ -56,7 +58,7 @@ _CODES = verbose_pattern(
 )
 _COMMAND = verbose_pattern(r"(?:(?:please|tolong)\ )?(?:codes|kode(?!\ (?:kbli|usaha|pos)\b))\b")
 _CATEGORY = re.compile(
-    r"(?:(?i:codes|kode) )?(?:(?i:category|kategori) )?([A-V])(?![\w&'])(?! PMA)"
+    r"(?:^(?=.$)|(?i:\b(?:codes|kode|category|kategori) ))([A-V])(?![\w&'])(?! PMA)"
 )
 _WHICH = verbose_pattern(r"\b(?:which|what|list|show|any|that|yang|yg|mana|apa\ (?:saja|aja))\b")
 _YES_OR_NO = verbose_pattern(r"^(?:is|are|can|may|apakah)\b|\b(?:bisa|boleh|dapat)\b|\?")
@@ -64,21 +66,16 @@ _FOR = r"\b(?:for|untuk|utk|buat) (?:an? )?"
 _ADDS_NOTHING = word_set(
     """which what are is there any all the list show me please thanks that to for in at of on under
     with a an pt be company companies still use hold have has take register run own only sector
-    industry related kbli indonesia 2025
+    industry category related kbli indonesia 2025
     apa mana saja aja yang yg daftar tampilkan semua tolong untuk utk buat bagi di dengan oleh masih
-    dipakai digunakan dimiliki diambil perusahaan usaha sektor bidang terkait ya dong"""
+    dipakai digunakan dimiliki diambil perusahaan usaha kategori sektor bidang terkait ya dong"""
 )
-_JOINS = word_set("and or dan atau")
-_SAYS_MORE = (
-    GRAMMAR
-    | ASKING
-    | DOING
-    | PAPERS
-    | word_set(
-        """client clients klien kliennya tersebut butuh together combine combined digabung digabungkan
+JOINS = word_set("and or dan atau")
+_OTHER_QUESTIONS = word_set(
+    """client clients klien kliennya tersebut butuh together combine combined digabung digabungkan
     gabung sekaligus outside except luar selain kecuali open"""
-    )
-) - _JOINS
+)
+_SAYS_MORE = (GRAMMAR | ASKING | DOING | PAPERS | _OTHER_QUESTIONS) - JOINS
 _MOST_WORDS = 4
 _LONGEST = 200
 
@@ -120,9 +117,9 @@ def read_subject(text: str) -> Wanted:
     """For words that are known to be a subject, with any filters that stand beside them."""
     text = " ".join(plain(text[:_LONGEST]).split())
     wanted, rest = _filters(text)
-    if category := _CATEGORY.match(text):
-        return replace(wanted, subject=category[1])
     words = [word for word in words_of(_CODES.sub(" ", rest)) if word not in _ADDS_NOTHING]
+    if (category := _CATEGORY.search(text)) and set(words) <= {category[1].lower()}:
+        words = [category[1]]
     return replace(wanted, subject=" ".join(words))
 
 

@@ -10,7 +10,7 @@ from tools.reference.permits import UNREADABLE
 _REFERENCE = re.compile(r"\$[0-9a-f]+")
 _LIST_ITEM = re.compile(r"(?i)<li\b[^<>]*>")
 _TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9]*(?:\s+[\w:-]+=[^<>]*)?\s*/?>")
-_NOT_A_WORD = re.compile(r"[^\w<>≤≥]+")
+_PUNCTUATION = re.compile(r"\s|[.,;:()/-](?![0-9])")
 _NAMES_A_POSITION = re.compile(
     r"(?i)\b(?:pada|dalam|dimaksud) (?:nomor|no\.|angka|butir|poin) \d\d?\b"
 )
@@ -35,7 +35,7 @@ def items(texts: Iterable[tuple[str | None, str | None]]) -> tuple[str, ...]:
     seen: set[str] = set()
     headings: set[str] = set()
     for words, raw in read:
-        key = _NOT_A_WORD.sub("", words.lower()) or raw
+        key = _PUNCTUATION.sub("", words.lower()) or raw
         if key not in seen:
             kept.append(words or UNREADABLE)
         if words.endswith(":") and key not in headings and HEADING.search(words):

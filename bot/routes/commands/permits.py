@@ -11,6 +11,7 @@ from tools.kbli.company import Profile
 from tools.menu.permits import SupportingPermit, look_up_permits, permits_for
 from tools.menu.tool import Result
 from tools.reading.lists import read_list
+from tools.reading.profile_words import read_premise
 from tools.reference.permits import SCALES
 
 _MOST_CODES = 4
@@ -33,9 +34,11 @@ async def permits(turn: Asked, codes: str) -> list[Result] | None:
 
 
 @on_click.register
-async def _on_permits(action: ShowPermits, turn: Asked) -> Result:
+async def _on_permits(action: ShowPermits, turn: Asked) -> Handled:
     entry = turn.knowledge.require(*action.codes[0])
-    return await permits_for(entry, turn.profile, action.query, turn)
+    profile = read_premise(action.query).over(turn.profile)
+    found = await permits_for(entry, profile, action.query, turn)
+    return Handled([found], "permits", "button")
 
 
 @on_click.register
