@@ -9,7 +9,8 @@ from pydantic_core import to_json
 from bot.cli.session import session
 from bot.turn.app import App
 from bot.views.page import Page
-from bot.views.permits import permit_blocks, permits_json
+from bot.views.permit_json import permits_json
+from bot.views.permits import permit_blocks
 from bot.views.terminal import draw
 from db.permits import file_in_use
 from tools.base.language import Language, UserError
@@ -29,7 +30,7 @@ async def permits(code: str, profile: Profile, say: Language, as_json: bool) -> 
         await try_permits(app)
         knowledge = await app.library.current()
         entry = knowledge.require(given.code, given.edition)
-        found = await look_up_permits(entry, profile, app.db, knowledge, given, given.title)
+        found = await look_up_permits(entry, profile, app.db, knowledge, [given], given.title)
         # A terminal has no menu, so the other scopes follow.
         others = [
             await look_up_permits(entry, profile, app.db, knowledge, picked=at)

@@ -67,11 +67,11 @@ def code_json(each: Verdict, page: Page) -> dict[str, Any]:
 def _alternatives(found: Alternatives, page: Page) -> list[Block]:
     text, original, say = Phrases("browse", page.say), found.original, page.say
     name = f"{found.entry.code} {activity_name(found.entry, page)}"
-    standing = _cells(original, say)[0 if original.profile.foreign_owned else 1]
+    if original.ownership:
+        name += f": {ownership_cell(original.ownership, say)}"
     head = text(
         "instead_of" if found.sides else "nothing_near",
         name=name,
-        standing=standing,
         who=who(original.profile, say),
     )
     barred = listed(entry.code for entry in found.also_barred)
@@ -91,6 +91,7 @@ def _alternatives(found: Alternatives, page: Page) -> list[Block]:
         *section(bold(head)),
         *warning,
         *drawn.table,
+        *section(bold(text("differences", code=found.entry.code))),
         *differences,
         *drawn.warnings,
         *also,
@@ -103,18 +104,9 @@ def _difference(side: Side, original: Entry, page: Page) -> str:
     mine, theirs = (glossary.get(entry.code) for entry in (side.entry, original))
     other_kind = mine and theirs and mine.kind != theirs.kind
     does = f"{text(f'kind_{mine.kind}')} " if mine and other_kind else ""
-    covers = everyday_examples(side.entry, page, 4) or page.quoted(
-        next(iter(side.distinctive), ""), 150
-    )
-    return f"{bold(side.entry.code)} {does}" + text(
-        "differs",
-        covers=covers or escape(side.entry.title),
-        original=escape(_uncapitalised(activity_name(original, page))),
-    )
-
-
-def _uncapitalised(name: str) -> str:
-    return name if name[1:] != name[1:].lower() else name.lower()
+    official = page.quoted(next(iter(side.distinctive), side.entry.title), 130)
+    covers = everyday_examples(side.entry, page, 4) or official
+    return f"{bold(side.entry.code)} {does}{text('covers', covers=covers)}"
 
 
 def _around(blocks: Sequence[Block], browsed: Browsed, page: Page) -> list[Block]:
@@ -180,6 +172,8 @@ def _left_out(browsed: Browsed, page: Page) -> list[str]:
         elif wanted.standing == "open" and _status(each) not in ("open", "conditions"):
             capped = _status(each) == "capped"
             why = text("left_capped") if capped else ownership_cell(_ownership(each), page.say)
+        elif wanted.standing in ("closed", "reserved", "capped") and _status(each) != "open":
+            why = text("left_limited")
         if why:
             groups.setdefault(why, []).append(each.line.code)
     lines = [f"• {sentence(why)}: {listed(codes, _MOST_NAMED)}" for why, codes in groups.items()]

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from math import inf
-from typing import Any, Literal
+from typing import Literal
 
 from bot.base.actions.permits import PickPermits
 from bot.base.reply import Block
 from bot.views.blocks import bold, context, escape, fold, plain, section
 from bot.views.drawn import view
 from bot.views.page import Page
+from bot.views.permit_lists import Lists
 from bot.views.phrases import Phrases, sentence
 from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
@@ -18,20 +18,15 @@ from tools.base.language import Language
 from tools.base.text import listed, shorten
 from tools.menu.permits import Permits, SupportingPermit
 from tools.reference.permit_scopes import is_whole
-from tools.reference.permit_text import HEADING
 from tools.reference.permits import (
     SCALES,
     Authority,
-    Duties,
     Listing,
     Row,
     Scope,
-    readable,
-    unreadable,
 )
 
-# For each list: what shows at once, and what is folded before the reader is sent to OSS.
-_SHOWN, _FOLDED, _LONGEST_ITEM = 330, 3_000, 900
+_SHOWN = 330
 _MOST_OPTIONS, _MOST_ROWS, _MOST_ISSUERS, _MOST_SUPPORTING = 100, 3, 5, 10
 _ONLY_THE_NIB = re.compile(r"(?i)OSS hanya menerbitkan NIB")
 _COPIED_DESCRIPTION = re.compile(r":\s*Kelompok ini mencakup.*")
@@ -41,42 +36,6 @@ _ENGLISH_ISSUERS = {
     "Gubernur": "governor",
     "Bupati/Walikota": "regent",
 }
-
-
-@dataclass
-class _Lists:
-    """Lines of mrkdwn: those that show, and those that are folded."""
-
-    page: Page
-    room: float
-    shown: list[Block] = field(default_factory=list)
-    folded: list[str] = field(default_factory=list)
-
-    def add(self, duties: Duties) -> None:
-        self._add("requirements", duties.requirements)
-        self._add("obligations", duties.obligations)
-
-    def _add(self, name: str, items: Sequence[str]) -> None:
-        text = Phrases("permits", self.page.say)
-        if not items:
-            self.shown += section(f"*{text(name)}:* {text('none_listed')}")
-            return
-        longest = _LONGEST_ITEM if self.room < inf else max(map(len, items))
-        lines = [
-            f"{number}. {_item(item, longest) if item else text('unreadable')}"
-            for number, item in enumerate(items, start=1)
-        ]
-        first = _that_fit(lines, self.room)
-        rest = _that_fit(lines[len(first) :], _FOLDED)
-        waiting = len(lines) - len(first)
-        if waiting and not first:
-            first = [f"1. {_item(items[0], int(self.room))}"]
-        lost = unreadable(items[len(first) :])
-        more = text("more_and_lost" if lost else "more", count=len(lines) - len(first), lost=lost)
-        self.shown += section(bold(text(name)), *first, more if len(first) < len(lines) else "")
-        if waiting:
-            on_oss = text("more_on_oss", count=waiting - len(rest))
-            self.folded += [bold(text(name)), *rest, on_oss if waiting > len(rest) else ""]
 
 
 @view.register
@@ -90,7 +49,7 @@ def permit_blocks(
     """`other_scopes` is for the terminal, which has no menus or folds and so gets everything."""
     text, listing = Phrases("permits", page.say), permits.listing
     unabridged = other_scopes is not None
-    lists = _Lists(page, inf if unabridged else _SHOWN)
+    lists = Lists(page, inf if unabridged else _SHOWN)
     head = f"*{text('button')}:* {page.titled(permits.entry, 90)}"
     for each in (permits, *(other_scopes or ())):
         lists.shown += section(head if each is permits else "", *_scope_lines(each, page))
@@ -122,7 +81,7 @@ def permit_blocks(
 @view.register
 def _supporting_permit(result: SupportingPermit, page: Page) -> list[Block]:
     text, permit = Phrases("permits", page.say), result.listing.supporting[result.at]
-    lists = _Lists(page, _SHOWN * 2)
+    lists = Lists(page, _SHOWN * 2)
     lists.add(permit)
     issuers = _issuers(permit.issuers(None), permit.sector, page.say)
     return [
@@ -132,39 +91,6 @@ def _supporting_permit(result: SupportingPermit, page: Page) -> list[Block]:
         *fold(text("fold"), section(*lists.folded)),
         *context(_source(result.listing, page)),
     ]
-
-
-def permits_json(permits: Permits) -> dict[str, Any]:
-    """Every scope, at the company's scale or else at each."""
-    listing, profile = permits.listing, permits.profile
-    return {
-        "code": listing.code,
-        "url": listing.url,
-        "scopes": [
-            {
-                "scope": scope.name,
-                "scale": row.scale,
-                "risk": row.risk,
-                "risk_level": row.level,
-                "licences": row.licences,
-                "time": row.time or None,
-                "authorities": [
-                    f"{each.name} ({each.when})" if each.when else each.name
-                    for each in row.issuers(profile.foreign_owned)
-                ],
-                "ministry": scope.ministry or None,
-                "requirements": readable(row.requirements),
-                "obligations": readable(row.obligations),
-                "unreadable": unreadable(row.requirements),
-                "unreadable_obligations": unreadable(row.obligations),
-            }
-            for scope in listing.scopes
-            for row in scope.at(profile.scale)
-        ],
-        "supporting": [each.name for each in listing.supporting],
-        "as_of": listing.as_of,
-        "missing": permits.missing and word(permits.missing, Language.EN),
-    }
 
 
 def _scope_lines(permits: Permits, page: Page) -> list[str]:
@@ -343,20 +269,3 @@ def _source(listing: Listing, page: Page) -> str:
     as_of = listing.as_of or page.knowledge.facts.risk_source.as_of
     link = f"<{listing.url}|{text('link')}>"
     return f"{link} · {text('as_listed' if listing.as_of else 'levels_as_of', as_of=str(as_of))}"
-
-
-def _item(item: str, longest: int) -> str:
-    heading = HEADING.search(item)
-    if heading is None:
-        return escape(shorten(item, longest))
-    before = escape(shorten(item[: heading.start()], longest))
-    return f"{before}\n_{escape(heading[0])}_".lstrip()
-
-
-def _that_fit(lines: Sequence[str], room: float) -> list[str]:
-    fitting = []
-    for line in lines:
-        if (room := room - len(line)) < 0:
-            break
-        fitting.append(line)
-    return fitting

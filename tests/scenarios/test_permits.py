@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.fakes.openai import calls
 from tests.sample_permits import FILE, MINISTER, entry, file, row, scope, supporting
 
 
@@ -20,7 +21,7 @@ def loaded(start, sql, eventually, tmp_path):
 async def test_permits_are_downloaded_and_given_with_no_model(loaded, ask, slack, model):
     await loaded()
     reply = await ask("permits 56301 PMA")
-    for said in ("verified Standar, 14 days", "the minister", "1. Denah bar", "1. Lapor stok"):
+    for said in ("*Issuing time:* 14 days", "the minister", "1. Denah bar", "1. Lapor stok"):
         assert said in reply.visible
     assert "2. _OSS lists one more" in reply.visible
     assert "<https://oss.go.id/id/kbli/detail/56301|" in reply.visible
@@ -33,6 +34,8 @@ async def test_permits_are_downloaded_and_given_with_no_model(loaded, ask, slack
     assert "licence is not known" in (await ask("permits 68112")).visible
     assert "*Permits:* *62199*" in (await ask("permits 62019")).visible
     assert "depend on the 2025 code" in (await ask("permits 63122")).visible
+    both = await ask("permits 46511 47401 PMA")
+    assert "✅" not in both.visible and both.visible.count("*Permits:*") == 2
     assert model.requests == []
 
 
@@ -81,6 +84,20 @@ async def test_browsing_needs_no_model_and_describes_no_company(bot, ask, model)
     other = await ask("alternatif 56303 PMA Bali")
     assert "*56301* Mencakup" in other.visible and "usaha yang berbeda" in other.visible
     assert model.requests == []
+
+
+async def test_the_model_gets_the_permits_at_once_and_can_browse(loaded, ask, model):
+    await loaded()
+    picks = [{"code": "56301", "reason": "A bar."}]
+    model.script(calls(("answer", {"summary": "It needs a floor plan.", "codes": picks})))
+    reply = await ask("what permits does a PMA need to run a cocktail bar?")
+    assert "It needs a floor plan." in reply.visible and "1. Denah bar" in reply.visible
+    (request,) = model.requests
+    assert "Denah bar" in json.dumps(request.body) and "$4b" not in json.dumps(request.body)
+
+    model.script(calls(("browse_codes", {"sector": "drinks in Bali", "pma": "closed"})))
+    reply = await ask("where in the drinks trade would a Dutch owner be turned away?")
+    assert "56303" in reply.visible and "Assumed" not in reply.content
 
 
 async def test_a_long_list_comes_as_a_summary_and_a_workbook(bot, ask, slack):

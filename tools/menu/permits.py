@@ -138,7 +138,8 @@ async def permits_for(
     entry: Entry, profile: Profile, description: str, turn: TurnInput, brief: bool = False
 ) -> Permits:
     """Raises Problem for a group of codes, and for an older code with several heirs."""
-    given = None if brief else GivenCode(entry.code, edition=entry.edition)
+    given = [] if brief else [GivenCode(entry.code, edition=entry.edition)]
+    description = description or turn.message
     return await look_up_permits(entry, profile, turn.db, turn.knowledge, given, description)
 
 
@@ -147,14 +148,14 @@ async def look_up_permits(
     profile: Profile,
     db: Database,
     knowledge: Knowledge,
-    given: GivenCode | None = None,
+    given: Sequence[GivenCode] = (),
     description: str = "",
     picked: int | None = None,
 ) -> Permits:
-    """With `given`, the verdict on the code as it was typed comes too."""
+    """`given` are the codes, as they were typed, whose verdict is to come first."""
     entry, profile = _filed_as(entry, knowledge), effective(profile)
     found, loaded = await listing(entry.code, db, knowledge.facts)
-    description = description or profile.business or ""
+    description = f"{description}\n{profile.business or ''}".strip()
     fit = fitting_scope(found.scopes, entry, description, profile.scale, knowledge.search)
     at = picked if picked is not None and picked < len(found.scopes) else fit.at
     rows = found.scopes[at].rows if found.scopes else ()
@@ -169,14 +170,15 @@ async def look_up_permits(
         at,
         at != picked and not fit.described,
         profile.scale or (offered_at[-1] if offered_at else None),
-        offered([given], profile, knowledge) if given else None,
+        offered(given, profile, knowledge) if given else None,
     )
 
 
 def _filed_as(entry: Entry, knowledge: Knowledge) -> Entry:
     """OSS licenses only five-digit KBLI 2025 codes."""
     if not entry.is_leaf:
-        below = listed((child.code for child in knowledge.catalogue.children(entry)), 12)
+        leaves = knowledge.catalogue.leaves(entry.edition)
+        below = listed((e.code for e in leaves if entry in knowledge.catalogue.parents(e)), 12)
         raise Problem("permits.too_wide", code=entry.code, codes=below)
     line = verdict(entry, Profile(), knowledge).line
     if heir := line.sole_heir:

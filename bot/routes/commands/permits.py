@@ -28,7 +28,8 @@ async def permits(turn: Asked, codes: str) -> list[Result] | None:
     found: dict[str, Result] = {}
     for given in distinct:
         entry = knowledge.require(given.code, given.edition)
-        result = await look_up_permits(entry, profile, turn.db, knowledge, given, given.title)
+        judged = () if found else distinct  # One verdict, which can then speak of clashes.
+        result = await look_up_permits(entry, profile, turn.db, knowledge, judged, given.title)
         found.setdefault(result.entry.code, result)
     return list(found.values())
 
