@@ -25,6 +25,9 @@ def licence_cell(licence: Licence, say: Language) -> str:
     if not names:
         return text("short_unknown")
     if len(names) == 1:
+        if days := licence.days:
+            time = Phrases("permits", say)("one_day" if days == 1 else "days", count=days)
+            names = [f"{names[0]}, {time}"]
         unnamed = not any(row.scope for row in licence.rows)
         return text("short_some_scopes", levels=names[0]) if unnamed else names[0]
     levels = text("either" if len(names) == 2 else "range", low=names[0], high=names[-1])

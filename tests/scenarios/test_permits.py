@@ -21,7 +21,7 @@ def loaded(start, sql, eventually, tmp_path):
 async def test_permits_are_downloaded_and_given_with_no_model(loaded, ask, slack, model):
     await loaded()
     reply = await ask("permits 56301 PMA")
-    for said in ("*Issuing time:* 14 days", "the minister", "1. Denah bar", "1. Lapor stok"):
+    for said in ("verified Standar, 14 days", "the minister", "1. Denah bar", "1. Lapor stok"):
         assert said in reply.visible
     assert "2. _OSS lists one more" in reply.visible
     assert "<https://oss.go.id/id/kbli/detail/56301|" in reply.visible

@@ -109,7 +109,7 @@ async def test_a_bad_file_changes_nothing(db, data, cause):
 
 
 async def test_a_newer_file_replaces_the_whole_and_its_odd_levels_are_named(db):
-    await load(db, FILE)
+    await load(db, FILE.decode().encode("utf-8-sig"))
     loaded = await load(db, file(entry("56301", scope("Seluruh", row(risk="tinggi")))))
     assert loaded.differing == ["56301"]
     found, is_loaded = await listing("56101", db, FACTS)

@@ -1,6 +1,7 @@
 """Reads `oss_licensing.json` one entry at a time, since the whole would take 200 MB."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Annotated, Any, BinaryIO, TypeVar
@@ -120,6 +121,7 @@ def read_entries(file: BinaryIO) -> Iterator[Listing | str]:
 
 def _values(file: BinaryIO, path: str) -> Iterator[Any]:
     file.seek(0)
+    file.seek(len(BOM_UTF8) if file.read(len(BOM_UTF8)) == BOM_UTF8 else 0)
     try:
         yield from ijson.items(file, path, use_float=True)
     except (ijson.JSONError, UnicodeError) as error:
