@@ -98,7 +98,7 @@ def what_decides(line: Line, knowledge: Knowledge, say: Language, most: int = 4)
 
 def heir_name(line: Line, heir: Entry, knowledge: Knowledge, say: Language) -> str:
     """Our own short name: official titles of sister codes often differ only at their ends."""
-    return moved_activity(line, heir, say) or plain_name(heir, knowledge, say)
+    return sentence(moved_activity(line, heir, say)) or plain_name(heir, knowledge, say)
 
 
 def heir_hint(line: Line, heir: Entry, knowledge: Knowledge, say: Language) -> str:

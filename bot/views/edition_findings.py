@@ -32,6 +32,15 @@ def edition_remarks(finding: Finding, knowledge: Knowledge, say: Language) -> Sa
     return None
 
 
+def is_plain_from_the_row(note: Finding) -> bool:
+    """Beside "old → new", only a moved side line, a new meaning or KBLI 2017 is news."""
+    if isinstance(note.detail, Split):
+        return not note.detail.line.fringe
+    if not isinstance(note.detail, Meanings) or (old := note.detail.old).entry is None:
+        return False
+    return old.entry.edition == 2020 and (note.kind == "retired" or not old.sole_heir)
+
+
 def _remark(name: str, /, **params: Value) -> Remark:
     return Remark(f"editions.{name}", **params)
 
@@ -50,13 +59,12 @@ def _meanings(finding: Finding, meanings: Meanings, knowledge: Knowledge, say: L
         message = [_remark("from_2017", code=old.code, through=through, now=now)]
         return [*message, _remark("now_means", new=new.title)] if new else message, action
     if new is None:
-        return [_remark("retired", old=titled(old))], action
-    usual = heirs and line.lead == "moved" and moved_activity(line, heirs[0], say)
-    if usual:
+        return [_remark("retired", old=titled(old), now=now)], action
+    if move := next((each for each in line.moves if each.share in ("most", "all")), None):
         # Its old and new titles may hardly differ, so both meanings are given in our own words.
-        now, means = titled(heirs[0]), plain_name(new, knowledge, say)
-        said = _remark("moved", code=old.code, activity=usual, now=heirs[0].code, new=means)
-        return [said], action if meanings.assumed else _remark("replace_if", now=now)
+        usual, means = say(move.english, move.indonesian), plain_name(new, knowledge, say)
+        said = _remark("moved", code=old.code, activity=usual, now=move.new, new=means)
+        return [said], action if meanings.assumed else _remark("replace_if", now=move.new)
     moved = listed(heir.code for heir in heirs if heir != new)
     said = _remark(finding.kind, code=old.code, old=old.title, new=new.title, now=now, moved=moved)
     return [said], action

@@ -8,6 +8,7 @@ from math import inf
 from bot.base.reply import Block
 from bot.views.blocks import bold, context, escape, fold, section, table
 from bot.views.conversions import deed_lines
+from bot.views.edition_findings import is_plain_from_the_row
 from bot.views.findings import change_name, coverage, merged
 from bot.views.licences import licence_cell
 from bot.views.page import Page
@@ -53,6 +54,7 @@ def verdict_blocks(
     standings: Mapping[int, str] | None = None,
     also_cited: Sequence[Finding] = (),
     unabridged: bool = False,
+    with_deed: bool = True,
 ) -> VerdictBlocks:
     """`standings` go beside the numbered lines.
 
@@ -68,7 +70,7 @@ def verdict_blocks(
     listed_verdicts = audit.verdicts if unabridged else audit.verdicts[:_MOST_ROWS]
     rows = _rows(listed_verdicts, audit.profile, page, standings or {})
     more_rows = page.more(len(audit.lines) - len(listed_verdicts))
-    deed, deed_details = deed_lines(audit.deed, page.knowledge, say)
+    deed, deed_details = deed_lines(audit.deed if with_deed else None, page.knowledge, say)
     capital = [*_capital(audit, words, text), *deed]
 
     used = len(head) + sum(map(len, capital)) + sum(len(" | ".join(row)) + 1 for row in rows)
@@ -133,6 +135,7 @@ def _code_and_activity(line: Line, page: Page) -> tuple[str, str]:
         return code, f"{activity_name(heir, page)} ({change})"
     heirs = [heir.code for heir in line.options]
     becomes = text("heirs", count=len(heirs)) if len(heirs) > 3 else ", ".join(heirs) or "?"
+    becomes = listed(heirs, 1) if line.proposed and len(heirs) > 3 else becomes
     change = change_name(line.change, page.say)
     return f"{line.code} → {becomes}", f"{activity_name(entry, page)} ({change})"
 
@@ -173,6 +176,8 @@ def _by_urgency(findings: Sequence[Finding], audit: Audit, page: Page) -> list[F
     def moot(finding: Finding) -> bool:
         if finding.kind == "edition_inferred" and finding.severity == "note":
             return not any(map(page.knowledge.catalogue.changed_meaning, finding.codes))
+        if finding.kind in ("retired", "split", "reused_number") and finding.severity == "note":
+            return is_plain_from_the_row(finding)
         about_filing = isinstance(finding.detail, Restricted) or finding.kind == "scale_unavailable"
         return about_filing and barred.issuperset(finding.codes) and not bars(finding)
 
@@ -240,6 +245,7 @@ def _official_titles(verdicts: Sequence[Verdict], text: Phrases) -> list[str]:
     titles = [
         escape(titled(entry)) + (f" (KBLI {entry.edition})" if entry.edition != 2025 else "")
         for entry in entries
+        if entry.edition != 2017  # Its titles are not on file.
     ]
     return [f"*{text('official_titles')}:*", *titles] if titles else []
 

@@ -161,15 +161,17 @@ def conversion_findings(
     sources += (TABLE_2017,) if old.edition == 2017 else ()
     with_moves = (*sources, MOVES) if as_old.moves else sources
     meanings, is_split = Meanings(as_old, new, line.assumed), len(line.successors) > 1
+    # A code is for review once: a choice of heirs covers any doubt about its edition.
+    doubt: Severity = "note" if is_split and not line.sole_heir else "review"
     severity: Severity
     if new is None:
         # A number that only KBLI 2017 has may as well be a typing error.
         in_doubt = old.edition == 2017 and not (line.given.edition or line.given.title)
-        severity = "blocks" if line.given.edition == 2025 else "review" if in_doubt else "note"
+        severity = "blocks" if line.given.edition == 2025 else doubt if in_doubt else "note"
         yield Finding("retired", severity, (code,), meanings, sources)
     elif catalogue.is_reused(code, old.edition):
         in_doubt = line.assumed or line.inferred or old.edition == 2017
-        severity = "review" if in_doubt or not (line.sole_heir or is_split) else "note"
+        severity = doubt if in_doubt or not line.sole_heir else "note"
         yield Finding("reused_number", severity, (code,), meanings, with_moves)
     elif line.assumed and catalogue.is_narrowed(code):
         in_doubt = bool(business and describes_old_meaning(code, business, knowledge))

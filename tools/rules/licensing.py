@@ -1,7 +1,7 @@
 """Risk level and licence, which belong to code, scope and scale together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import get_args
 
 from rapidfuzz import fuzz, process, utils
@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process, utils
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import Scale
 from tools.reference.facts import Facts, RiskLevel, RiskRow
+from tools.reference.issuing_times import IssuingTimes
 from tools.rules.findings import Detail, Finding, Line, Subject
 
 _LEVELS: tuple[RiskLevel, ...] = get_args(RiskLevel)
@@ -21,8 +22,14 @@ class Licence:
     scale: Scale | None
     rows: tuple[RiskRow, ...]
     """The scope that the company holds, or else every scope. Empty when OSS's table has none."""
-    days: int | None = field(default=None, compare=False)
-    """How long OSS takes to issue it, where it gives one time."""
+    times: IssuingTimes | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def days(self) -> int | None:
+        """How long OSS takes to issue it, where it gives one time."""
+        if not (self.times and self.rows):
+            return None
+        return self.times.days(self.rows[0].code, self.scale, self.levels)
 
     @property
     def levels(self) -> list[RiskLevel]:
@@ -57,8 +64,7 @@ def licence_for(code: str, scope: str, scale: Scale | None, facts: Facts) -> Lic
             score_cutoff=_SAME_SCOPE,
         )
         rows = [rows[same[2]]] if same else rows
-    found = Licence(scale, tuple(rows))
-    return replace(found, days=facts.issuing_times.days(code, scale, found.levels))
+    return Licence(scale, tuple(rows), facts.issuing_times)
 
 
 def line_licence(line: Line, scale: Scale | None, facts: Facts) -> Licence:
