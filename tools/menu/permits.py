@@ -183,7 +183,7 @@ def _filed_as(entry: Entry, knowledge: Knowledge) -> Entry:
     line = verdict(entry, Profile(), knowledge).line
     if heir := line.sole_heir:
         return heir
-    heirs = listed((heir.code for heir in line.true_options), 12)
+    heirs = listed((heir.code for heir in line.options), 12)
     raise Problem("permits.choose_heir", code=entry.code, edition=entry.edition, codes=heirs)
 
 
