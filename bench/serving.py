@@ -124,7 +124,7 @@ class Bench:
         env = self.env | {
             "DATABASE_URL": "",
             "KBLI_DATA_DIR": str(self.app.settings.kbli_data_dir / "own"),
-            "OPENAI_API_KEY": "",
+            **dict.fromkeys(("OPENAI_API_KEY", "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"), ""),
             "PYTHONDONTWRITEBYTECODE": "",  # An installed copy has its bytecode.
         }
         seconds = []

@@ -10,7 +10,6 @@ from bot.base.settings import load_settings
 from db.glance import glance
 from tools.base.language import UserError
 from tools.kbli.catalogue import Catalogue
-from tools.reading.codes import EDITIONS
 
 if TYPE_CHECKING:
     from tools.search.engine import Hit, Search
@@ -31,7 +30,7 @@ async def search(text: str, file: Path | None, limit: int, year: str, as_json: b
     if year == "2020" and not catalogue.official:
         raise UserError("KBLI 2020 is not loaded.")
     for query in queries:
-        hits = index.find(query, limit, EDITIONS[year])
+        hits = index.find(query, limit, 2020 if year == "2020" else 2025)
         results = [_describe(hit, query, catalogue, index) for hit in hits]
         if as_json:
             print(json.dumps({"query": query, "results": results}, ensure_ascii=False))
