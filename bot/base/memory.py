@@ -43,6 +43,8 @@ class ThreadState(Stored):
     """Each turn copies it forward, so it holds none of anybody's words: those must be erasable."""
 
     company: KnownCompany = KnownCompany()
+    supposed: KnownCompany | None = None
+    """What the last question supposed. It holds for a follow-up, and for nothing else."""
     language: Language | None = None
     on_screen: Sequence[tuple[str, Edition]] = ()
     list_turn: int | None = None

@@ -77,6 +77,7 @@ class Handled:
     """When the route knows better than the turn's input."""
     company: Profile | None = None
     """What the thread holds from now on. None leaves it as it is."""
+    supposed: Profile | None = None
     overheard: Sequence[Request] | None = None
     confidential: bool = False
     """It may name clients, whatever its results are."""

@@ -30,7 +30,7 @@ from tools.menu.review_files import REVIEW_FILES, FileRequest
 from tools.menu.rules import Rules
 from tools.menu.search_codes import Searched
 from tools.menu.tool import Result, assumed_by
-from tools.reference.rulebook import Note
+from tools.reference.rulebook import answers
 
 # Several threads would fight over the interpreter lock, and take twice as long in a crowd.
 _SEARCHER = ThreadPoolExecutor(1, "search")
@@ -65,6 +65,7 @@ async def converse(turn: Asked, app: App, row: Turn) -> Handled:
         stop.ending,
         notices(turn, found, results, None if toolbox.finished else stop, overheard is None),
         company=_company(results, found, turn),
+        supposed=turn.profile if turn.profile != found.company else None,
         overheard=overheard,
         confidential=saw_clients,
         figures=figures,
@@ -85,7 +86,9 @@ async def _results(stop: Stop, toolbox: Toolbox, found: Found, turn: Asked) -> l
     match results:
         case [Answer() as said]:
             profile = said.assumed() or turn.profile
-            results += await permits_asked_for(said.entries(), turn, profile, brief=True)
+            results += await permits_asked_for(
+                said.entries(), turn, profile, True, said.show_permits
+            )
     return _with_one_verdict(results)
 
 
@@ -104,10 +107,9 @@ def _with_one_verdict(results: list[Result]) -> list[Result]:
 def _kind(results: Sequence[Result]) -> str:
     """`stats` lists the unanswered questions, so that the firm knows which notes to write."""
     first = results[0]
-    if not isinstance(first, Answer | Rules) or first.entries() or first.asks_back():
+    if not isinstance(first, Answer | Rules) or first.entries():
         return "unanswered" if first is NOT_IN_SOURCES else "lookup"
-    sourced = any(isinstance(r, Note) or r.confidence != "not sourced" for r in first.rules)
-    return "rules" if sourced else "unanswered"
+    return "rules" if answers(first.rules) else "lookup" if first.asks_back() else "unanswered"
 
 
 def _company(results: Sequence[Result], found: Found, turn: Asked) -> Profile:

@@ -27,14 +27,15 @@ from tools.reference.rulebook import Note, Rule
 from tools.rules.verdict import verdict
 from tools.search.engine import Activity
 
-CANDIDATE_CHARACTERS = 4_700
+CANDIDATE_CHARACTERS = 3_700
 _DETAILED_CODES = 4
 _DETAIL_CHARACTERS = 1_200
 _OVERHEARD_CHARACTERS = 3_000
 # A message of at most this many words leans on what was said before it.
 _FOLLOW_UP_WORDS = 12
-# The model gets a few of both kinds whatever the message seems to be, in case it is not.
-_RULES, _RULES_BESIDE_CODES, _CODES_BESIDE_RULES = 6, 3, 3
+_RULES, _RULES_BESIDE_CODES = 6, 2
+# For a message that seems to describe no business and matches nothing else, in case it does.
+_CODES_IN_CASE = 8
 
 
 @dataclass(frozen=True)
@@ -66,22 +67,30 @@ def find(turn: Asked, others: Sequence[Request]) -> tuple[Asked, Found]:
     for code in {given.code for given in codes}:
         words = words.replace(code, "")
     company = updated(updated(turn.profile, overheard), turn.message)
-    premise = read_premise(turn.message)
-    supposes = premise != read_profile(turn.message)
+    description = subject if search.describes_business(words) else ""
+    is_follow_up = turn.state.asked_back or not (description or codes)
     turn = replace(
-        turn,
-        typed=typed,
-        profile=premise.over(company) if supposes else company,
-        description=subject if search.describes_business(words) else "",
+        turn, typed=typed, description=description, profile=_supposed(company, turn, is_follow_up)
     )
     activities = search.activities(words, CANDIDATES)
     return turn, Found(subject, overheard, codes, words, activities, rules, company)
 
 
+def _supposed(company: Profile, turn: Asked, is_follow_up: bool) -> Profile:
+    """After "can a foreigner…?", "what about Lombok?" is about a foreigner too."""
+    if is_follow_up and turn.state.supposed:
+        company = updated(turn.state.supposed.profile, turn.message)
+    premise = read_premise(turn.message)
+    return company if premise == read_profile(turn.message) else premise.over(company)
+
+
 def for_the_model(found: Found, files: Sequence[Request], turn: Asked) -> dict[str, Any]:
     knowledge, activities = turn.knowledge, found.activities
-    if (found.rules or found.codes) and not turn.description:
-        activities = [Activity(a.text, a.hits[:_CODES_BESIDE_RULES]) for a in activities[:1]]
+    if not turn.description:
+        answered = found.rules or found.codes or on_screen(found, turn)
+        activities = [
+            Activity(a.text, a.hits[:_CODES_IN_CASE]) for a in activities if not answered
+        ][:1]
     candidates = fit(in_words(shortlist(activities, turn), knowledge), CANDIDATE_CHARACTERS)
     names = [file.name for request in files for file in request.files]
     payload = candidates | {
@@ -89,7 +98,7 @@ def for_the_model(found: Found, files: Sequence[Request], turn: Asked) -> dict[s
         "on_screen": in_words([_with_verdict(e, turn) for e in on_screen(found, turn)], knowledge),
         "rules": [rule_for_model(rule, turn) for rule in _rules(found, turn)],
         "company": company_facts(turn.profile, Language.EN),
-        "capital": turn.profile.foreign_owned is not False and capital_for_model(knowledge),
+        "capital": turn.profile.foreign_owned and capital_for_model(knowledge),
         "reply_in": turn.language("English", "Indonesian"),
         "earlier_in_thread": found.overheard,
         "files": names + ["pasted cells" for request in files if request.pasted],
@@ -98,10 +107,10 @@ def for_the_model(found: Found, files: Sequence[Request], turn: Asked) -> dict[s
 
 
 async def permits_asked_for(
-    entries: Sequence[Entry], turn: Asked, profile: Profile, brief: bool
+    entries: Sequence[Entry], turn: Asked, profile: Profile, brief: bool, wanted: bool = False
 ) -> list[Result]:
     """Those of the first code, if the message asks what licences it needs."""
-    if entries and asks_for_permits(turn.message):
+    if entries and (wanted or asks_for_permits(turn.message)):
         with suppress(Problem):
             return [await permits_for(entries[0], profile, turn.description, turn, brief)]
     return []

@@ -38,7 +38,9 @@ async def load(app: App, turn: Turn, surface: Surface) -> Asked:
     state = past[-1].memory.state if past else ThreadState()
     if not same_thread and not _answers_our_question(state, message, knowledge.search):
         # A new direct message may well be about another company.
-        state = state.model_copy(update={"company": KnownCompany(), "asked_back": False})
+        state = state.model_copy(
+            update={"company": KnownCompany(), "supposed": None, "asked_back": False}
+        )
 
     async def read_thread() -> Sequence[Request] | None:
         # Messages of turns too old to be remembered must not come back as overheard.

@@ -27,6 +27,7 @@ def remember(handled: Handled, turn: Asked) -> Memory:
     shown_list = only_list(handled)
     state = ThreadState(
         company=company,
+        supposed=KnownCompany.of(handled.supposed) if handled.supposed else None,
         language=turn.language,
         on_screen=list(dict.fromkeys(offered))[:_CODES_ON_SCREEN] or turn.state.on_screen,
         list_turn=turn.id if shown_list else turn.state.list_turn,

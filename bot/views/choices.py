@@ -1,7 +1,7 @@
 """Codes on offer: search candidates, the model's answer, and a composed set."""
 
 from bot.base.reply import Block
-from bot.views.blocks import actions, bold, context, escape, section
+from bot.views.blocks import actions, bold, context, escape, fold, section
 from bot.views.codes import meaning_blocks
 from bot.views.drawn import view
 from bot.views.page import Page
@@ -13,6 +13,8 @@ from tools.base.text import shorten
 from tools.menu.answer import Answer, Confidence, Pick
 from tools.menu.compose_codes import Composition
 from tools.menu.search_codes import LEADERS, Candidate, Candidates, Group
+
+_RULES_UNFOLDED = 3
 
 
 @view.register
@@ -40,7 +42,13 @@ def _candidates(found: Candidates, page: Page) -> list[Block]:
 @view.register
 def _answer(answer: Answer, page: Page) -> list[Block]:
     said = section(escape(answer.summary), _assumption(answer.assumption, page))
-    rules = rule_blocks(answer.rules, page) if answer.rules else []
+    # Beside a verdict, the rules only back it up.
+    unfolded = 0 if answer.verdicts else _RULES_UNFOLDED
+    rules = rule_blocks(answer.rules[:unfolded], page)
+    rules += fold(
+        page.say("Rules relied on", "Aturan yang dipakai"),
+        rule_blocks(answer.rules[unfolded:], page),
+    )
     closing = [
         *_question(answer.question),
         *_doubt(answer.confidence if answer.picks else None, page),

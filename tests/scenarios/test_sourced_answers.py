@@ -34,9 +34,9 @@ async def test_a_follow_up_gets_the_verdict_on_what_is_on_screen(bot, model, ask
 
 
 async def test_an_assumption_is_stated_and_held(bot, model, ask):
-    why = "foreign-owned, as the client is from Singapore"
+    why = "foreign-owned, as the client is from Peru"
     model.script(answer("53200", foreign_owned=True, assumption=why, confidence="medium"))
-    first = await ask("a client from Singapore wants to run a courier service")
+    first = await ask("a client from Peru wants to run a courier service")
     assert why in first.visible
     assert "Fairly sure" in first.visible
     assert "Assumed: PMA" in (await ask("audit 62199", under=first)).content
@@ -96,3 +96,12 @@ async def test_a_clause_that_the_model_names_is_quoted_only_if_it_is_there(bot, 
     content = (await ask("laptop shop")).content
     assert "senjata" not in content
     assert "menjual laptop kepada konsumen" in content
+
+
+async def test_a_follow_up_keeps_what_the_question_supposed_and_an_audit_does_not(bot, model, ask):
+    model.brain = lambda _: answer("56303")
+    first = await ask("can a foreigner open a coffee shop in Bali?")
+    reply = await ask("what about in Surabaya?", under=first)
+    assert "Assumed: PMA · Kota Surabaya" in reply.content
+    assert "candidates" not in found(model.requests[1])
+    assert "Assumed" not in (await ask("audit 62199", under=first)).content

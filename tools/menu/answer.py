@@ -40,6 +40,7 @@ class AnswerArguments(CompanyArguments):
     assumption: Prose = ""
     needs_review: bool = False
     show_details: bool = Field(default=False, description="The first code's full text")
+    show_permits: bool = False
 
     def prose(self) -> str:
         reasons = (code.reason for code in self.codes)
@@ -67,6 +68,7 @@ class Answer(Result):
     detail: Detail | None = None
     description: str = ""
     """The business that was described, if one was."""
+    show_permits: bool = False
     confidential: bool = False
 
     def entries(self) -> list[Entry]:
@@ -121,6 +123,7 @@ async def answer(arguments: AnswerArguments, turn: TurnInput) -> Answer:
         arguments.assumption,
         detail(first.code, first.edition, knowledge, turn.profile) if first else None,
         turn.description,
+        arguments.show_permits,
         confidential=any(isinstance(rule, Note) for rule in rules),
     )
 

@@ -93,10 +93,15 @@ async def _run(arguments: ComposeArguments, turn: TurnInput) -> Composition:
 
     codes = tuple(GivenCode(entry.code, edition=2025, role=role) for entry, role in roles.items())
     profile = replace(arguments.over(turn.profile), business=turn.description or None)
+    checked = audit(Company(codes, profile), knowledge, should_have=list(roles))
+    if len(parts) >= len(knowledge.search.read(turn.description)[1]):
+        # The model placed as many activities as search can see, and reads them better.
+        kept = tuple(f for f in checked.findings if f.kind != "missing_activity")
+        checked = replace(checked, findings=kept)
     return Composition(
         arguments.summary,
         parts,
-        audit(Company(codes, profile), knowledge, should_have=list(roles)),
+        checked,
         split_into_entities(list(roles), knowledge.facts),
         arguments.confidence,
         arguments.question,

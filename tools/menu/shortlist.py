@@ -13,7 +13,7 @@ from tools.rules.verdict import verdict
 from tools.search.engine import Activity, Hit
 
 _LEADERS = {1: 4, 2: 3, 3: 2, 4: 2}
-_LEADER_TEXT, _FOLLOWER_TEXT = 260, 90
+_LEADER_TEXT, _FOLLOWER_TEXT = 240, 70
 _RULE_TEXT = 700
 
 
@@ -32,12 +32,13 @@ def shortlist(activities: Sequence[Activity], turn: TurnInput) -> dict[str, Any]
 
 def rule_for_model(rule: Rule | Note, turn: TurnInput) -> dict[str, Any]:
     if isinstance(rule, Note):
-        text, extra = f"{rule.question} {rule.answer}", {"is": "the firm's own note"}
+        question, text = rule.question, rule.answer
+        extra = {"is": "the firm's own note"}
     else:
-        text = rule.answer(Language.EN)
+        question, text = rule.question(Language.EN), rule.answer(Language.EN)
         extra = {"basis": rule.basis(Language.EN), "confidence": rule.confidence}
     turn.given.quoted.update(given.code for given in find_codes(text))
-    return {"id": rule.key, "says": shorten(text, _RULE_TEXT), **extra}
+    return {"id": rule.key, "on": question, "says": shorten(text, _RULE_TEXT), **extra}
 
 
 def _candidates(activity: Activity, leaders: int, turn: TurnInput) -> list[dict[str, Any]]:
@@ -61,7 +62,7 @@ def _described(
     longest = _LEADER_TEXT if competing else _FOLLOWER_TEXT
     described: dict[str, Any] = {
         "code": entry.code,
-        "title": shorten(entry.title, 110),
+        "title": shorten(entry.title, 110 if competing else 80),
         "text": knowledge.search.evidence(entry, query, longest),
         "edition": entry.edition != 2025 and entry.edition,
         "team_chose_it_for": hit.precedent and hit.precedent.description,

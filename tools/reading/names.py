@@ -34,6 +34,7 @@ _NEW_CLAUSE = re.compile(
     r"[?\n]|[,;:] (?![A-Z&]|(?:pt|cv|tbk)\b)|'s (?:NIB|OSS|deed|akta|list|codes)\b|[a-z]{4}[.!] \w"
 )
 # As in "PT Back to Nature".
+_LONGEST_NAME_READ = 500
 _INSIDE_A_TITLE = re.compile(
     r"\b([A-Z]\S{0,40}) (?:(?:to|with|the|in|on|at|by|for|ke|di|yang) ){1,2}(?=[A-Z])"
 )
@@ -49,6 +50,8 @@ def is_only_a_name(text: str) -> bool:
         return False
     words = [word.removesuffix("nya") or word for word in words_of(text)]
     if _NOBODY.issuperset(words) or words[0] in PAPERS:
+        return False
+    if len(text) > _LONGEST_NAME_READ:
         return False
     spans = scan(text)
     companies = sum(span.kind == "company" for span in spans)

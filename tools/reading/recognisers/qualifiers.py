@@ -19,7 +19,9 @@ _NATIONALITY = r"""(?:australian|american|british|canadian|chinese|dutch|french|
     |italian
     |japanese|korean|malaysian|russian|singaporean|spanish|swiss|ukrainian|european)"""
 _COUNTRY = r"""(?:australia|amerika|inggris|belanda|cina|china|tiongkok|jepang|korea|jerman|prancis
-    |perancis|rusia|india|italia|malaysia|singapura|singapore)"""
+    |perancis|rusia|india|italia|malaysia|singapura|singapore|japan|germany|france|russia|italy|spain
+    |canada|switzerland|ukraine|taiwan|hong\ kong|dubai|europe|eropa|abroad|overseas|luar\ negeri
+    |the\ (?:uk|usa?|netherlands))"""
 _FOREIGNER = rf"""(?:foreigners?|expats?|bule|wna|(?:orang|warga(?:\ negara)?)\ (?:asing|{_COUNTRY})
     |(?:foreign|{_NATIONALITY})\ (?:nationals?|citizens?|guy|man|woman|couple|client|person))"""
 _OWNER = r"(?:investors?|shareholders?|owners?|founders?|parent|ownership|shareholding)"
@@ -42,6 +44,9 @@ _OWNERSHIP = verbose_pattern(
           | {_PEMILIK}\ (?:asing|{_FOREIGNER}|(?:dari\ |asal\ )?{_COUNTRY})
           | (?:client|owner|he|she|klien(?:nya)?(?:\ (?:saya|kami))?)
             (?:\ is|'s|\ adalah)?\ (?:an?\ )?(?:{_FOREIGNER}|{_NATIONALITY}|asing)
+          | {_NATIONALITY}\ client
+          | (?:client|klien(?:nya)?(?:\ (?:saya|kami))?|{_OWNER})(?:\ (?:is|are))?
+            \ (?:from|dari|asal)\ {_COUNTRY}
           | (?<=\bas\ a\ )foreigner | (?<=\bi\ am\ a\ )foreigner | (?<=\bi'm\ a\ )foreigner
           | (?<=\bsebagai\ ){_FOREIGNER}
           | (?:{_FOREIGNER}|(?:(?<=\ban\ )|(?<=\ba\ )){_NATIONALITY}|(?<!\w\ )asing|(?<=kah\ )asing)
@@ -79,6 +84,7 @@ _SCALE = verbose_pattern(
 _EXISTING = verbose_pattern(
     rf"""\b(?: (?P<old> (?:existing|eksisting)(?=\ (?:{_COMPANY}\b|\0)|\ in\b|\ di\b|\ ?(?:[^\w ]
       |\d|$))
+          | (?:exists|established|licen[sc]ed|operating|berdiri|beroperasi)\ (?:since|sejak)
           | already\ (?:exists|established|incorporated|licen[sc]ed|operating|running|set\ up
                        |has\ (?:an?|its)\ (?:nib|licen[sc]e))
           | (?:sudah|udah|sdh|telah)\ (?:berdiri|beroperasi|berjalan|berizin|(?:punya|ada
