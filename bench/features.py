@@ -17,7 +17,6 @@ from tests.fakes.openai import FakeOpenAI
 from tests.fakes.slack import FakeSlack
 from tests.replicas import KBLI_BOT, Replica, environment
 from tests.sample_files import make_docx, make_pdf, make_xlsx
-from tools.base.language import Language
 from tools.kbli.company import Company, GivenCode, Profile
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import audit
@@ -83,7 +82,7 @@ class Bench:
                     tuple(map(GivenCode, self.codes(size, seed))), Profile(True, business=business)
                 )
                 started = time.perf_counter()
-                audit(company, self.knowledge, Language.EN)
+                audit(company, self.knowledge)
                 seconds.append(time.perf_counter() - started)
             print(f"audit of {size} codes of 2020, PMA, described: {spread(seconds)}")
 
@@ -105,13 +104,30 @@ class Bench:
             data = make_xlsx([["Deskripsi usaha"], *cells])
             await self.watch(f"classify {rows:,}", self.ask("classify", 1, usaha_xlsx=data))
 
-    async def clients(self) -> None:
-        for first in (0, 5_000):
-            data = self.sheet(50_000, first)
+    async def portfolio(self, size: int = 1_000) -> None:
+        """Imports that many clients in two halves, reports on them and migrates them."""
+        server = psutil.Process(self.replica.process.pid)
+        await self.ask("62199")
+        at_first = server.memory_info().rss
+        for first in (0, size // 2):
+            data = self.sheet(size * 5, first)
             preview = await self.watch(
-                "import 5,000 clients", self.ask("import", 1, klien_xlsx=data)
+                f"import {size // 2:,} clients", self.ask("import", 1, klien_xlsx=data)
             )
             await self.watch("confirm it", self.confirm(preview))
+        await self.watch(f"migration report, {size:,} clients", self.ask("migration report", 1))
+        preview = await self.watch(f"migrate all, {size:,} clients", self.ask("migrate all", 1))
+        book = self.slack.uploads[-1].data
+        await self.watch("its workbook, sent back", self.ask("", 1, decisions_xlsx=book))
+        await self.watch("confirm it", self.confirm(preview))
+        await self.slack.click(preview, "Undo")
+        undo = await self.watch("preview its undo", self.slack.reply_to(preview, 600))
+        await self.watch("confirm it", self.confirm(undo))
+        grown = server.memory_info().rss - at_first
+        print(f"the server: {at_first / 1e6:.0f} MB at first, then {grown / 1e6:+.0f} MB")
+
+    async def clients(self) -> None:
+        await self.portfolio(10_000)
         reads = (
             "client PT Uji {}",
             "history PT Uji {}",
@@ -124,7 +140,6 @@ class Bench:
             print(f"{command.format('N')}, 10,000 clients: {spread(seconds)}")
             await asyncio.sleep(2)
         await self.watch("export one client", self.ask("export PT Uji 1", 1))
-        await self.watch("migration report", self.ask("migration report", 1))
         await self.shell("clients", "export", "--json")
 
     async def shell(self, *arguments: str) -> None:

@@ -38,7 +38,7 @@ class Proposal:
 
 _EXPIRED = (proposals.c.expires_at <= func.now()).label("expired")
 # As Postgres keeps it, compressed; reading that size costs nothing.
-_IS_LARGE = func.pg_column_size(proposals.c.plan) > 20_000
+_IS_LARGE = func.pg_column_size(proposals.c.plan) > 8_000
 COLUMNS = [*(proposals.c[field.name] for field in fields(Proposal)[:-2]), _EXPIRED, _IS_LARGE]
 _CONFIRMED = proposals.c.state == "confirmed"
 # A confirmed plan keeps what it wrote, for Undo, and loses what was only said or uploaded.

@@ -43,22 +43,18 @@ async def if_decisions(job: Job, turn: Asked) -> Result | None:
     try:
         return await apart(turn, _if_decisions, job)
     except Problem:
-        return None  # The review that follows says what is wrong with the file.
+        return None  # It is some other sheet, or the review will say what is wrong with it.
 
 
 async def migrate(turn: TurnInput, job: Job | None, everyone: bool) -> Result:
     decisions = _decisions(job) if job else []
-    if job and not decisions:
-        raise Problem("migration.no_decisions")
     register = await Register.load(turn.db)
     migration = plan_migration(register, decisions, turn.knowledge, everyone)
     return await propose_migration(migration, turn)
 
 
 async def _if_decisions(turn: TurnInput, job: Job) -> Result | None:
-    if not (decisions := _decisions(job)):
-        return None
-    register = await Register.load(turn.db)
+    decisions, register = _decisions(job), await Register.load(turn.db)
     if not any(map(register.named_in, decisions)):
         return None
     return await propose_migration(plan_migration(register, decisions, turn.knowledge, False), turn)

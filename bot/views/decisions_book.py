@@ -1,17 +1,20 @@
 """The sheets of a migration: the decisions to fill in, and what is converted without one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
-from bot.views.heirs import why_first
+from bot.views.conversions import deed_cell, deed_words, plain_name
+from bot.views.heirs import reason
 from bot.views.page import Page
 from bot.views.phrases import Phrases
 from bot.views.workbook import Choices, Sheet
-from tools.base.text import listed
+from tools.base.text import listed, shorten
 from tools.clients.conversions import Heirs
 from tools.clients.plans import ClientStep
 from tools.clients.portfolio import OpenDecision
 from tools.kbli.catalogue import Entry
+from tools.kbli.notes import parse_notes
+from tools.rules.deed import DeedAdvice
 from tools.rules.findings import titled
 
 _OTHERS_TITLED = 6
@@ -31,16 +34,15 @@ def decision_sheets(undecided: Sequence[OpenDecision], page: Page) -> list[Sheet
 
     def row(each: OpenDecision) -> Sequence[object]:
         line = each.line
-        first, *others = map(titled, line.successors)
-        reason = why_first(line, each.client.business, page.say)
-        title = line.entry and line.entry.title
-        return each.client.name, line.code, title, "", first, reason, listed(others, _OTHERS_TITLED)
+        others = listed((titled(x) for x in line.successors if x != line.proposed), _OTHERS_TITLED)
+        old = line.code, line.entry and line.entry.title
+        proposed = line.proposed and titled(line.proposed), reason(line, page.say)
+        return each.client.name, *old, "", *proposed, others, each.client.business
 
     @cache
-    def about(heir: Entry) -> tuple[str | None, str]:
-        gloss = page.knowledge.catalogue.glossary.get(heir.code)
-        plain_name = gloss and page.say(gloss.english, gloss.indonesian)
-        return plain_name, page.knowledge.search.evidence(heir, "", 400)
+    def about(heir: Entry) -> tuple[str, str]:
+        covers = parse_notes(heir.description).covers
+        return plain_name(heir, page.knowledge, page.say), shorten("; ".join(covers), 600)
 
     menus = [spans[each.line.code] for each in undecided]
     choices = Choices(3, text("heirs_sheet"), 1, menus, text("how_to_choose"))
@@ -55,10 +57,18 @@ def decision_sheets(undecided: Sequence[OpenDecision], page: Page) -> list[Sheet
     ]
 
 
-def converted_sheet(steps: Sequence[ClientStep], page: Page) -> Sheet:
+def converted_sheet(
+    steps: Sequence[ClientStep], deeds: Mapping[str, DeedAdvice], page: Page
+) -> Sheet:
     """A row for each client, so that the workbook stays small enough to be sent back."""
     text = Phrases("migration", page.say)
-    rows = ((step.after.name, arrows(step.heirs, len(step.heirs))) for step in steps)
+
+    def row(name: str, heirs: Heirs) -> Sequence[object]:
+        words = deed_words(deeds[name], page.knowledge, page.say)
+        answer = deed_cell(deeds[name].answer, page.say)
+        return name, arrows(heirs, len(heirs)), answer, words.why, " ".join(words.steps)
+
+    rows = (row(step.after.name, step.heirs) for step in steps if step.after.name in deeds)
     return Sheet(text("converted_sheet"), text("converted_header").split("|"), rows)
 
 

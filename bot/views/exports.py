@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.base.reply import Attachment
-from bot.views.decisions_book import converted_sheet
 from bot.views.findings import Worded, change_name, coverage
 from bot.views.page import Page
 from bot.views.records import difference_detail, profile_differences, profile_fields, standing
@@ -30,7 +29,7 @@ def audits(results: Sequence[Audit], rows: Sequence[Sheet], page: Page) -> Attac
         ((each.name, *line_cells([line], say)) for each in results for line in each.lines),
     )
     return workbook(
-        "kbli-audit", [_summary(results, say), *(rows or [codes]), _findings(results, page)]
+        "kbli-audit", [_summary(results, say), *(rows or [codes]), findings_sheet(results, page)]
     )
 
 
@@ -51,7 +50,7 @@ def clients(records: Sequence[Client], results: Sequence[Audit], page: Page) -> 
         ),
     )
     name = records[0].name if len(records) == 1 else "migration-report"
-    return workbook(f"kbli-{name}", [codes, _summary(results, say), _findings(results, page)])
+    return workbook(f"kbli-{name}", [codes, _summary(results, say), findings_sheet(results, page)])
 
 
 def plan_sheets(planned: Plan, audits: Sequence[Audit], page: Page) -> list[Sheet]:
@@ -60,15 +59,13 @@ def plan_sheets(planned: Plan, audits: Sequence[Audit], page: Page) -> list[Shee
         "Client or description|Change|Code|Edition|Title|Detail",
         "Klien atau uraian|Perubahan|Kode|Edisi|Judul|Rincian",
     )
-    if planned.is_migration:
-        sheets += [converted_sheet(planned.clients, page)] * bool(planned.clients)
-    else:
+    if not planned.only_converts:
         changes = _changes(planned, page.knowledge, say)
         sheets.append(Sheet(say("Changes", "Perubahan"), header.split("|"), changes))
     if planned.remarks:
         name = say("Left out or doubtful", "Dilewati atau meragukan")
         sheets.append(Sheet(name, [name], ([word(remark, say)] for remark in planned.remarks)))
-    return [*sheets, _findings(audits, page)] if audits else sheets
+    return [*sheets, findings_sheet(audits, page)] if audits else sheets
 
 
 def line_header(say: Language) -> list[str]:
@@ -114,26 +111,23 @@ def _summary(results: Sequence[Audit], say: Language) -> Sheet:
     return Sheet(say("Summary", "Ringkasan"), header.split("|"), rows)
 
 
-def _findings(results: Sequence[Audit], page: Page) -> Sheet:
+def findings_sheet(results: Sequence[Audit], page: Page) -> Sheet:
     say = page.say
     header = say(
         "Client|Severity|Kind|Codes|Finding|What to do|Basis",
         "Klien|Tingkat|Jenis|Kode|Temuan|Tindakan|Dasar",
     )
     rows = (
-        (
-            each.name,
-            f.severity,
-            f.kind,
-            ", ".join(f.codes),
-            words.message,
-            words.action,
-            words.basis,
-        )
+        finding_row(each.name, finding, words)
         for each in results
-        for f, words in _risks_together(each.findings, page)
+        for finding, words in _risks_together(each.findings, page)
     )
     return Sheet(say("Findings", "Temuan"), header.split("|"), rows)
+
+
+def finding_row(client: str | None, finding: Finding, words: Worded) -> Sequence[object]:
+    about = finding.severity, finding.kind, ", ".join(finding.codes)
+    return client, *about, words.message, words.action, words.basis
 
 
 def _risks_together(findings: Sequence[Finding], page: Page) -> Iterator[tuple[Finding, Worded]]:

@@ -1,23 +1,24 @@
 """What each old code of one client becomes, with a menu of heirs for each split."""
 
-from collections.abc import Sequence
-
 from bot.base.actions.clients import ChooseHeirs, PreviewDraft
 from bot.base.reply import Block
 from bot.views.blocks import actions, bold, button, context, escape, plain, section, size
+from bot.views.conversions import deed_words, heir_hint, heir_name, why_first
 from bot.views.page import Page
-from bot.views.phrases import Phrases
+from bot.views.phrases import Phrases, sentence
 from tools.base.language import Language
-from tools.base.text import listed, shorten
+from tools.base.text import listed
 from tools.clients.conversions import Conversion
 from tools.clients.drafts import Draft
 from tools.kbli.catalogue import Entry
+from tools.rules.deed import DeedAdvice, deed_advice
 from tools.rules.findings import Line, titled
 
-_MOST_MENUS, _MOST_OPTIONS, _MOST_LINES = 20, 100, 25
-_EXPLAINED = 4
-# A choice adds to its message, which must still be one: this leaves room for ten heirs a menu.
-_MESSAGE_BYTES, _ROOM_TO_CHOOSE, _MENUS_A_MESSAGE, _MOST_CHOSEN = 11_000, 850, 10, 10
+_MOST_MENUS, _MOST_OPTIONS, _MOST_LINES = 20, 100, 20
+_EXPLAINED, _HINTED = 4, 12
+_MENUS_A_MESSAGE, _MOST_CHOSEN = 10, 10
+# Choices add to a message, which must still be one, and so must the last with its closing lines.
+_MESSAGE_BYTES, _ROOM_TO_CHOOSE = 9_300, 1_000
 
 
 def guide_messages(draft: Draft, page: Page) -> list[list[Block]]:
@@ -32,16 +33,15 @@ def guide_messages(draft: Draft, page: Page) -> list[list[Block]]:
             *section(*done[:_MOST_LINES], page.more(len(done) - _MOST_LINES)),
         ]
     ]
-    closing = _closing(draft, page)
-    room, menus = _MESSAGE_BYTES - size([*messages[0], *closing]), 0
+    room, menus = _MESSAGE_BYTES - size(messages[0]), 0
     for each in splits:
         needed = size(_split(Conversion(each.line, ()), draft, page)) + _ROOM_TO_CHOOSE
         if needed > room or menus == _MENUS_A_MESSAGE:
             messages.append([])
-            room, menus = _MESSAGE_BYTES - size(closing), 0
+            room, menus = _MESSAGE_BYTES, 0
         messages[-1] += _split(each, draft, page)
         room, menus = room - needed, menus + 1
-    messages[-1] += closing
+    messages[-1] += _closing(draft, page)
     return messages
 
 
@@ -55,20 +55,19 @@ def conversion_line(conversion: Conversion, page: Page) -> str:
     return f"✅ {conversion.line.code} → {heirs}"
 
 
-def why_first(line: Line, business: str | None, say: Language) -> str:
-    """Plain text."""
-    text = Phrases("migration", say)
-    if line.ranked and business:
-        return text("first_by_business", business=shorten(business, 100))
-    keeps_number = line.options[0].code == line.code and line.change != "reused"
-    return text("first_by_number" if keeps_number else "first_by_chance")
+def reason(line: Line, say: Language) -> str:
+    """Why an heir is proposed, or none is."""
+    return sentence(why_first(line, say)).rstrip(".") + "."
 
 
 def _split(conversion: Conversion, draft: Draft, page: Page) -> list[Block]:
     text, line, client = Phrases("migration", page.say), conversion.line, draft.saved.client
     assert line.entry
     action = ChooseHeirs(owner=draft.owner, client_id=draft.saved.id, old_code=line.code, chosen=[])
-    options = {heir: _option(heir) for heir in line.successors[:_MOST_OPTIONS]}
+    options = {
+        heir: _option(line, heir, rank, page)
+        for rank, heir in enumerate(line.successors[:_MOST_OPTIONS])
+    }
     chosen = [heir for heir in conversion.heirs if heir in options][:_MOST_CHOSEN]
     menu: Block = {
         "type": "multi_static_select",
@@ -86,31 +85,49 @@ def _split(conversion: Conversion, draft: Draft, page: Page) -> list[Block]:
         accessory=menu,
     )
     explained = line.successors[:_EXPLAINED]
+    proposed = f"{text('proposed', code=line.proposed.code)} " if line.proposed else ""
     return [
         head | {"block_id": action.value},
         *context(
+            escape(proposed + reason(line, page.say)),
             *(_told_apart(heir, line, client.business or "", page) for heir in explained),
             text("more_in_menu", count=len(options) - len(explained))
             if len(options) > len(explained)
             else "",
-            escape(why_first(line, client.business, page.say)) if line.options else "",
         ),
     ]
 
 
-def _option(heir: Entry) -> Block:
-    return {"text": plain(titled(heir)), "value": heir.code}
+def _option(line: Line, heir: Entry, rank: int, page: Page) -> Block:
+    option = {"text": plain(titled(heir)), "value": heir.code}
+    if rank >= _HINTED:
+        return option
+    return option | {"description": plain(heir_hint(line, heir, page.knowledge, page.say))}
 
 
 def _told_apart(heir: Entry, line: Line, business: str, page: Page) -> str:
+    """Our short name, the official words, and any of those that point to a sister code."""
     text, search = Phrases("migration", page.say), page.knowledge.search
+    name = f"• {bold(heir.code)} {escape(heir_name(line, heir, page.knowledge, page.say))}"
     if heir in line.brokerage:
-        return f"• {page.titled(heir, 80)}: {text('for_middlemen')}"
-    others: Sequence[Entry] = [other for other in line.successors if other != heir]
-    covers = page.quoted(search.evidence(heir, business, 130))
-    rival = next((x for x in search.contrast(heir, others, business) if x.see), None)
+        return f"{name}: {text('for_middlemen')}"
+    others = [other for other in line.successors if other != heir]
+    contrasts = search.contrast(heir, others, business)
+    rival = next((x for x in contrasts if any(o.code.startswith(x.see) for o in others)), None)
     but = rival and text("but_not", words=page.quoted(rival.text, 80), see=listed(rival.see, 2))
-    return " ".join(filter(None, (f"• {page.titled(heir, 80)}", covers, but)))
+    return f"{name}: {page.quoted(search.evidence(heir, business, 130))} {but or ''}".rstrip()
+
+
+def deed_blocks(advice: DeedAdvice | None, page: Page) -> list[Block]:
+    """Whether the deed must be amended, why, and what to do next."""
+    if advice is None:
+        return []
+    words = deed_words(advice, page.knowledge, page.say)
+    steps = (f"{number}. {escape(step)}" for number, step in enumerate(words.steps, start=1))
+    return [
+        *section(f"{bold(words.answer)} {escape(words.why)}"),
+        *context(*steps, page.basis(words.basis)),
+    ]
 
 
 def _closing(draft: Draft, page: Page) -> list[Block]:
@@ -119,6 +136,7 @@ def _closing(draft: Draft, page: Page) -> list[Block]:
     example = f"{first.code} → {first.successors[0].code}" if first.successors else ""
     leads_on = PreviewDraft(owner=draft.owner, client_id=draft.saved.id)
     return [
+        *deed_blocks(deed_advice((each.line for each in draft.conversions), draft.chosen), page),
         *context(
             text("later_splits", count=later) if later > 0 else "",
             text("or_type", name=escape(draft.saved.client.name), example=example),

@@ -1,54 +1,56 @@
 """A proposal in each of its states, drawn from what is stored and never from the model's words."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import get_args
 
 from bot.base.actions.clients import Cancel, Confirm, PreviewAgain, SaveAsSeveral, Undo, UseInstead
 from bot.base.reply import Attachment, Block
 from bot.views import exports
 from bot.views.audits import workbook_line
 from bot.views.blocks import actions, bold, button, context, escape, section, simplified, size
-from bot.views.clients import MARKS
-from bot.views.decisions_book import arrows, decision_sheets
+from bot.views.decisions_book import converted_sheet, decision_sheets
 from bot.views.drawn import Drawn, view
+from bot.views.heirs import deed_blocks
 from bot.views.page import Page, when
 from bot.views.phrases import Phrases
-from bot.views.records import difference_detail, profile_differences
+from bot.views.plan_lines import MOST_LINES, plan_lines, totals_line
 from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
 from bot.views.workbook import workbook
 from tools.base.text import listed, shorten
-from tools.clients.differences import code_differences
 from tools.clients.entities import as_several_clients
-from tools.clients.plans import ClientStep, Plan
+from tools.clients.plans import Plan
 from tools.clients.portfolio import OpenDecision
-from tools.clients.records import holding_key
-from tools.kbli.catalogue import Edition
 from tools.menu.propose_change import NothingToConvert, Preview
 from tools.rules.audit import Audit
+from tools.rules.deed import Answer, DeedAdvice
 from tools.rules.findings import Finding
 
 # A decision replaces the message in place, so a preview must never need two.
 _BODY_BYTES = 8_500
 _BODY_BLOCKS = 36
-_LINES, _DOUBTS, _MOVED_ON_NAMED = 20, 8, 30
+_DOUBTS, _MOVED_ON_NAMED = 8, 30
 
 
 @view.register
 def preview_view(preview: Preview, page: Page) -> Drawn:
     plan = preview.plan
     top, fold, complete = _verdicts(preview, page)
-    lines, doubts = _plan_lines(plan, page), _doubts(preview, page)
+    lines, doubts = plan_lines(plan, page), _doubts(preview, page)
     steps = _next_steps(preview, page)
     body = [*top, *section(*lines), *steps, *section(*doubts)]
     complete = complete and not plan.is_bulk and _fits([*body, *fold])
     if not complete:
-        totals = section(_totals(preview, page), "" if preview.undecided else workbook_line(page))
+        totals = section(
+            totals_line(preview, page), "" if preview.undecided else workbook_line(page)
+        )
         body = [
             *(block for block in top if block["type"] != "table"),
             *section(*doubts[:_DOUBTS], page.more(len(doubts) - _DOUBTS))[:1],
-            *section(*lines[:_LINES])[:1],
+            *section(*lines[:MOST_LINES])[:1],
         ]
         while body and not _fits([*body, *steps, *totals]):
             body.pop()
@@ -57,7 +59,7 @@ def preview_view(preview: Preview, page: Page) -> Drawn:
     blocks = [*section(*_headline(preview, page)), *body, *_closing(preview, page), *fold]
     if complete and not preview.undecided:
         return Drawn(blocks, alone=True)
-    book = partial(_workbook, plan, preview.audits, preview.undecided, page)
+    book = partial(_workbook, plan, preview.audits, preview.deeds, preview.undecided, page)
     return Drawn(blocks, document=book, heavy=True, alone=True)
 
 
@@ -72,7 +74,7 @@ def _nothing_to_convert(result: NothingToConvert, page: Page) -> Drawn:
         *_still_open(undecided, page),
     ]
     needs_book = undecided or len(plan.remarks) > _DOUBTS
-    book = partial(_workbook, plan, (), undecided, page) if needs_book else None
+    book = partial(_workbook, plan, (), {}, undecided, page) if needs_book else None
     return Drawn(blocks, document=book, heavy=True)
 
 
@@ -81,15 +83,23 @@ def _fits(blocks: Sequence[Block]) -> bool:
 
 
 def _workbook(
-    plan: Plan, audits: Sequence[Audit], undecided: Sequence[OpenDecision], page: Page
+    plan: Plan,
+    audits: Sequence[Audit],
+    deeds: Mapping[str, DeedAdvice],
+    undecided: Sequence[OpenDecision],
+    page: Page,
 ) -> Attachment:
-    sheets = [*decision_sheets(undecided, page), *exports.plan_sheets(plan, audits, page)]
+    sheets = [
+        *decision_sheets(undecided, page),
+        *([converted_sheet(plan.clients, deeds, page)] if deeds else []),
+        *exports.plan_sheets(plan, audits, page),
+    ]
     return workbook("kbli-decisions" if undecided else "kbli-preview", sheets)
 
 
 def _verdicts(preview: Preview, page: Page) -> tuple[list[Block], list[Block], bool]:
     """What goes at the top, what is folded at the end, and whether they say everything."""
-    audits = [each for each in preview.audits if each.lines]
+    audits = [each for each in preview.audits if each.lines or each.findings]
     if not audits:
         return [], [], True
     if preview.plan.is_bulk:
@@ -101,7 +111,7 @@ def _verdicts(preview: Preview, page: Page) -> tuple[list[Block], list[Block], b
         count = Phrases("clients", page.say)("blocked", count=len(audits))
         return section(count, *worst), [], False
     if len(audits) == 1:
-        drawn = verdict_blocks(replace(audits[0], name=None), page)
+        drawn = verdict_blocks(replace(audits[0], name=None), page, with_deed=not preview.deeds)
         return drawn.top, drawn.fold, drawn.complete
     # Slack allows one table in a message.
     every = [verdict_blocks(each, page) for each in audits]
@@ -120,7 +130,13 @@ def _is_news(guess: Finding, preview: Preview) -> bool:
 
 
 def _next_steps(preview: Preview, page: Page) -> list[Block]:
-    return []
+    if not preview.deeds:
+        return []
+    if not preview.plan.is_bulk:
+        return deed_blocks(next(iter(preview.deeds.values())), page)
+    answers = Counter(advice.answer for advice in preview.deeds.values())
+    counts = {answer: answers[answer] for answer in get_args(Answer)}
+    return section(Phrases("migration", page.say)("deeds", **counts))
 
 
 def _still_open(undecided: Sequence[OpenDecision], page: Page) -> list[Block]:
@@ -200,76 +216,3 @@ def _as_several_button(preview: Preview, page: Page) -> Block | None:
     count = len(as_several_clients(preview.plan, preview.audits[0], page.knowledge))
     label = Phrases("clients", page.say)("as_two" if count == 2 else "as_several", count=count)
     return button(label, SaveAsSeveral(proposal_id=preview.proposal.id)) if count else None
-
-
-def _plan_lines(plan: Plan, page: Page) -> list[str]:
-    if plan.is_bulk:
-        return [_in_one_line(step) for step in plan.clients[:_LINES]]
-    several = len(plan.clients) > 1
-    lines = [line for step in plan.clients for line in _client_lines(step, several, page)]
-    for mark, steps in (("added", plan.add_precedents), ("removed", plan.withdraw_precedents)):
-        lines += [
-            f"{MARKS[mark]} {page.quoted(step.description, 500)} → {_titled(step.code, 2025, page)}"
-            for step in steps[:200]
-        ]
-    for mark, notes in (("removed", plan.withdraw_notes), ("added", plan.add_notes)):
-        lines += [f"{MARKS[mark]} {bold(n.question)} {escape(n.answer)}" for n in notes[:200]]
-    return lines
-
-
-def _in_one_line(step: ClientStep) -> str:
-    differences = code_differences(step.before, step.after)
-    signs = {"added": "+" if step.before else "", "removed": "−", "changed": ""}
-    codes = listed(signs[x.mark] + x.held.code for x in differences if x.mark != "kept")
-    mark = MARKS["changed" if step.before else "added"]
-    return f"{mark} {bold(step.after.name)}: {arrows(step.heirs) or codes}".rstrip(": ")
-
-
-def _client_lines(step: ClientStep, named: bool, page: Page) -> list[str]:
-    say, version = page.say, step.base_version
-    start = f"{say('Version', 'Versi')} {version} → {version + 1}"
-    start = start if step.before else say("New client, version 1", "Klien baru, versi 1")
-    heirs = {holding_key(code, 2025) for codes in step.heirs.values() for code in codes}
-    converted = heirs | {holding_key(code, 2020) for code in step.heirs}
-    waiting = [held.code for held in step.after.codes if step.heirs and held.edition == 2020]
-    return [
-        f"{bold(step.after.name)} · {start}" if named else start,
-        *(
-            f"{MARKS['changed']} {escape(shorten(difference, 600))}"
-            for difference in profile_differences(step.before, step.after, say)
-        ),
-        *(
-            f"{MARKS['changed']} {old} → {'; '.join(_titled(code, 2025, page) for code in new)}"
-            for old, new in step.heirs.items()
-        ),
-        *(
-            f"{MARKS[each.mark]} {_titled(each.held.code, each.held.edition, page)} "
-            f"({escape(shorten(difference_detail(each, say), 600))})"
-            for each in code_differences(step.before, step.after)
-            if each.mark == "changed" or (each.mark != "kept" and each.held.key not in converted)
-        ),
-        *(Phrases("migration", say)("stays", code=code) for code in waiting),
-    ]
-
-
-def _titled(code: str, edition: Edition, page: Page) -> str:
-    entry = page.knowledge.catalogue.get(code, edition)
-    return page.titled(entry, 90) if entry else bold(shorten(code, 20))
-
-
-def _totals(preview: Preview, page: Page) -> str:
-    say, plan = page.say, preview.plan
-    steps = [step for step in plan.clients if step.after.name not in preview.moved_on]
-    new = sum(step.before is None for step in steps)
-    counts = {
-        say("new clients", "klien baru"): new,
-        say("changed clients", "klien diubah"): len(steps) - new,
-        say("codes converted", "kode dikonversi"): sum(len(step.heirs) for step in steps),
-        say("precedents added", "preseden ditambah"): len(plan.add_precedents),
-        say("precedents withdrawn", "preseden ditarik"): len(plan.withdraw_precedents),
-        say("notes added", "catatan ditambah"): len(plan.add_notes),
-        say("notes withdrawn", "catatan ditarik"): len(plan.withdraw_notes),
-        say("left out or doubtful", "dilewati atau meragukan"): len(plan.remarks),
-    }
-    totals = ", ".join(f"{name}: {count:,}" for name, count in counts.items() if count)
-    return f"{say('In all', 'Seluruhnya')}, {totals}."

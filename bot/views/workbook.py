@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 
@@ -14,6 +15,7 @@ from bot.base.reply import Attachment
 
 _LONGEST_CELL = 32_000
 _WIDE_COLUMN, _NARROW_COLUMN = 60, 10
+_TEXT = {"num_format": "@", "valign": "top"}
 
 
 @dataclass(frozen=True)
@@ -36,35 +38,66 @@ class Sheet:
     choices: Choices | None = None
 
 
-def workbook(name: str, sheets: Iterable[Sheet]) -> Attachment:
-    buffer = io.BytesIO()
-    # Rows go through private temporary files, so that memory does not grow with them.
-    with (
-        TemporaryDirectory() as scratch,
-        xlsxwriter.Workbook(buffer, {"constant_memory": True, "tmpdir": scratch}) as book,
-    ):
-        as_text = book.add_format({"num_format": "@", "valign": "top"})
+class Book(AbstractContextManager["Book"]):
+    """Rows go through private temporary files, so that memory does not grow with them."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._buffer, self._scratch = name, io.BytesIO(), TemporaryDirectory()
+        options = {"constant_memory": True, "tmpdir": self._scratch.name}
+        self._book = xlsxwriter.Workbook(self._buffer, options)
+        self._sheets: list[OpenSheet] = []
+
+    def add(self, sheet: Sheet) -> "OpenSheet":
+        """More rows can be written to it until the book is closed."""
+        self._sheets.append(OpenSheet(self._book, sheet))
+        return self._sheets[-1]
+
+    def __exit__(self, *_: object) -> None:
+        with self._scratch, self._book:
+            for sheet in self._sheets:
+                sheet.finish()
+
+    def attachment(self) -> Attachment:
+        return Attachment(name=f"{file_stem(self._name)}.xlsx", data=self._buffer.getvalue())
+
+
+class OpenSheet:
+    def __init__(self, book: xlsxwriter.Workbook, sheet: Sheet) -> None:
+        self._page, self._choices, self._last_row = book.add_worksheet(sheet.name), sheet.choices, 0
+        self._widths = [max(len(title) + 3, _NARROW_COLUMN) for title in sheet.header]
+        self._as_text = book.add_format(_TEXT)
+        self._to_fill_in = book.add_format(_TEXT | {"bg_color": "#FFF8DC"})
         heading = book.add_format({"bold": True, "bg_color": "#E8E8E8"})
-        to_fill_in = book.add_format({"num_format": "@", "valign": "top", "bg_color": "#FFF8DC"})
+        for column, title in enumerate(sheet.header):
+            self._page.write_string(0, column, _literal(title), heading)
+        self.write(sheet.rows)
+
+    def write(self, rows: Iterable[Sequence[object]]) -> None:
+        write, widths = self._page.write_string, self._widths
+        for row in rows:
+            self._last_row += 1
+            for column, value in enumerate(row):
+                if value is not None and (text := _literal(str(value))):
+                    write(self._last_row, column, text, self._as_text)
+                    if len(text) >= widths[column]:
+                        widths[column] = len(text) + 1
+
+    def finish(self) -> None:
+        page = self._page
+        for column, width in enumerate(self._widths):
+            page.set_column(column, column, min(width, _WIDE_COLUMN))
+        if choices := self._choices:
+            page.set_column(choices.column, choices.column, _WIDE_COLUMN, self._to_fill_in)
+            _add_drop_downs(page, choices)
+        page.freeze_panes(1, 0)
+        page.autofilter(0, 0, self._last_row, len(self._widths) - 1)
+
+
+def workbook(name: str, sheets: Iterable[Sheet]) -> Attachment:
+    with Book(name) as book:
         for sheet in sheets:
-            page = book.add_worksheet(sheet.name)
-            widths = [max(len(title) + 3, _NARROW_COLUMN) for title in sheet.header]
-            for column, title in enumerate(sheet.header):
-                page.write_string(0, column, _literal(title), heading)
-            number = 0
-            for number, row in enumerate(sheet.rows, start=1):
-                for column, value in enumerate(row):
-                    if value is not None and (text := _literal(str(value))):
-                        page.write_string(number, column, text, as_text)
-                        widths[column] = max(widths[column], len(text) + 1)
-            for column, width in enumerate(widths):
-                page.set_column(column, column, min(width, _WIDE_COLUMN))
-            if choices := sheet.choices:
-                page.set_column(choices.column, choices.column, _WIDE_COLUMN, to_fill_in)
-                _add_drop_downs(page, choices)
-            page.freeze_panes(1, 0)
-            page.autofilter(0, 0, number, len(widths) - 1)
-    return Attachment(name=f"{file_stem(name)}.xlsx", data=buffer.getvalue())
+            book.add(sheet)
+    return book.attachment()
 
 
 def _add_drop_downs(page: Worksheet, choices: Choices) -> None:

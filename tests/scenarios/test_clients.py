@@ -292,3 +292,15 @@ async def test_a_reply_with_no_preview_cannot_pass_for_a_write(bot, model, ask, 
 
 async def test_a_precedent_on_a_reused_number_shows_both_meanings(bot, ask):
     assert "Jasa ekspedisi muatan" in (await ask("remember that forwarding is 52291")).content
+
+
+async def test_an_nib_number_a_share_and_locations_are_typed(bot, db, ask, save):
+    await save("save 62199 for PT Contoh")
+    await save("update PT Contoh: 60% foreign, Badung and Gianyar, NIB 1234567890123")
+    await save("update PT Contoh: Bali and Surabaya")
+    client = (await lookup.by_name(db, "PT Contoh")).client
+    assert (client.nib, client.foreign_owned, client.foreign_share) == ("1234567890123", True, 60)
+    assert (len(client.locations), client.province) == (3, "Bali, Jawa Timur")
+    await save("save 62199 for PT Lain")
+    assert "belongs to PT Contoh" in (await ask("update PT Lain: NIB 1234567890123")).content
+    assert "13 digits" in (await ask("update PT Lain: NIB 123456")).content

@@ -2,12 +2,12 @@
 
 import copy
 import io
-import json
 import zipfile
 
 import openpyxl
 import pytest
 
+from bot.turn.retention import erase_old
 from tests.sample_files import make_xlsx
 from tools.clients import lookup
 
@@ -86,7 +86,7 @@ async def test_heirs_are_chosen_from_menus_and_lead_to_one_preview(
     assert "→ *68112*, *68127*" in guide.content
     assert len(await held(db, "PT Contoh")) == 3
 
-    await confirm(await press(guide, "Preview"))
+    assert "deed may" in (await confirm(await press(guide, "Preview"))).content.lower()
     assert await held(db, "PT Contoh") == ["2025:62199", "2025:68112", "2025:68127", "2025:47901"]
     assert "nothing to migrate" in (await ask("migrate PT Contoh")).content
 
@@ -99,10 +99,11 @@ async def test_a_split_with_no_choice_stays(portfolio, db, ask, press, confirm):
     assert "Choose the 2025" in (await press(await ask("migrate PT Satu"), "Preview")).content
 
 
-async def test_a_draft_is_erased_with_old_messages(portfolio, ask, choose, sql, run):
+async def test_a_draft_is_erased_with_old_messages(bot, ask, save, choose, sql):
+    await save("save 68111 (2020) for PT Dua")
     await choose(await ask("migrate PT Dua"), "68112")
     sql("UPDATE drafts SET chosen_at = now() - interval '999 days'")
-    await run("clients", "export")
+    await erase_old(bot.app)
     assert sql("SELECT FROM drafts") == []
 
 
@@ -214,11 +215,11 @@ async def test_a_stale_undo_is_not_made_again_for_newer_work(bot, ask, save, con
 async def test_a_large_batch_is_confirmed_and_undone_in_the_job_process(
     bot, save, confirm, press, attached, sql
 ):
-    rows = "\n".join(f"PT Uji {number:x},62019" for number in range(2_000))
+    rows = "\n".join(f"PT Uji {number:x},62019" for number in range(1_200))
     saved = await save("import", files=attached(f"Klien,KBLI 2020\n{rows}"))
-    assert sql("SELECT pg_column_size(plan) > 20000 FROM proposals") == [(True,)]
+    assert sql("SELECT pg_column_size(plan) > 8000 FROM proposals") == [(True,)]
     await confirm(await press(saved, "Undo"))
-    assert sql("SELECT count(*) FROM clients WHERE archived") == [(2_000,)]
+    assert sql("SELECT count(*) FROM clients WHERE archived") == [(1_200,)]
 
 
 async def test_an_import_replaces_an_old_code_with_the_new_one_beside_it(
@@ -278,17 +279,11 @@ async def test_a_list_that_needs_two_companies_can_be_saved_as_two(bot, db, ask,
     assert (await lookup.by_name(db, "PT Contoh (2)")).client.foreign_owned
 
 
-async def test_the_terminal_imports_and_migrates(run, tmp_path):
-    (sheet := tmp_path / "clients.csv").write_text(PORTFOLIO)
+async def test_the_terminal_migrates_and_then_has_nothing_to_do(portfolio, db, run, tmp_path):
     (decisions := tmp_path / "decisions.csv").write_text(
         "client,KBLI 2020,KBLI 2025\nPT Satu,68111,68112\nPT Dua,68111,68127\n"
     )
-    out = ("--out", str(tmp_path))
-    assert "Saved: 3 clients" in await run("clients", "import", str(sheet), "--yes", *out)
-    assert "Cancelled" in await run("clients", "migrate", *out, stdin="n\n")
-    assert (tmp_path / "kbli-decisions.xlsx").exists()
-    migrate = ("clients", "migrate", "--decisions", str(decisions), "--yes", *out)
-    await run(*migrate)
-    assert "nothing to migrate" in await run(*migrate)
-    exported = map(json.loads, (await run("clients", "export", "--json")).splitlines())
-    assert {code["edition"] for client in exported for code in client["codes"]} == {2025}
+    migrate = ("clients", "migrate", "--decisions", str(decisions), "--out", str(tmp_path))
+    assert "Saved: 3 clients" in await run(*migrate, stdin="y\n")
+    assert await held(db, "PT Satu") == ["2025:62199", "2025:68112"]
+    assert "nothing to migrate" in await run(*migrate, "--yes")

@@ -1,6 +1,8 @@
 """A requested change to one client, and the record that it would produce."""
 
+import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, Literal, Self
 
 from tools.base.remarks import Problem, Remark
@@ -16,14 +18,15 @@ from tools.clients.conversions import (
 )
 from tools.clients.records import Client, HeldCode, places_named
 from tools.kbli.catalogue import Edition
-from tools.kbli.company import GivenCode, Profile, Role, Scale, State
+from tools.kbli.company import GivenCode, Place, Profile, Role, Scale, State
 from tools.reading.names import name_key
+from tools.reading.places import distinct
 from tools.reference.knowledge import Knowledge
 from tools.rules.editions import read_editions
 from tools.rules.findings import Line
 
 MAX_CODES = 500
-MAX_LENGTHS = {"name": 120, "nib": 20, "province": 20_000, "business": 2_000, "note": 300}
+MAX_LENGTHS = {"name": 120, "province": 20_000, "business": 2_000, "note": 300}
 
 Action = Literal["edit", "migrate", "archive", "restore", "undo"]
 PROFILE_FIELDS = {"business", "foreign_owned", "foreign_share", "scale", "province", "nib"}
@@ -96,7 +99,7 @@ def changed(
         current.archived and change.action != "restore" and not change.add
     )
     update = {"codes": _without(current, change.remove), "archived": archived}
-    client = current.model_copy(update=update | _profile_update(change))
+    client = current.model_copy(update=update | _profile_update(current, change))
     done = _conversions(client, change, knowledge)
     codes = converted(client.codes, done) if done else client.codes
     return with_codes(client, _with(codes, change, knowledge)), done
@@ -108,13 +111,18 @@ def with_codes(client: Client, codes: Sequence[HeldCode]) -> Client:
     return client.model_copy(update={"codes": tuple(codes)})
 
 
-def _profile_update(change: Change) -> dict[str, Any]:
+def _profile_update(client: Client, change: Change) -> dict[str, Any]:
     update = {f: value for f in PROFILE_FIELDS if (value := getattr(change, f)) is not None}
-    for field in {"province", "business", "nib"} & update.keys():
+    for field in {"province", "business"} & update.keys():
         update[field] = _within_limit(field, update[field]) or None
     if "province" in update:
-        places = update["locations"] = places_named(update["province"] or "")
+        named = places_named(update["province"] or "")
+        # "Bali" alone does not forget the regencies that are known there.
+        known = [place for place in client.locations if Place(place.province) in named]
+        places = update["locations"] = distinct([*named, *known])
         update["province"] = ", ".join(Profile(locations=places).provinces) or update["province"]
+    if change.nib is not None:
+        update["nib"] = _valid_nib(change.nib)
     if change.foreign_share is not None:
         update["foreign_owned"] = change.foreign_share > 0
     elif change.foreign_owned is not None and not change.foreign_owned:
@@ -122,6 +130,13 @@ def _profile_update(change: Change) -> dict[str, Any]:
     if change.new_name is not None:
         update["name"] = _valid_name(change.new_name)
     return update
+
+
+def _valid_nib(written: str) -> str | None:
+    digits = re.sub(r"[\s.-]", "", written)
+    if not re.fullmatch(r"(?:[0-9]{13})?", digits):
+        raise Problem("clients.not_an_nib", text=shorten(written, 30))
+    return digits or None
 
 
 def _valid_name(name: str) -> str:
@@ -183,9 +198,14 @@ def _with(codes: Sequence[HeldCode], change: Change, knowledge: Knowledge) -> li
         entry = knowledge.require(addition.code, edition)
         if not entry.is_leaf:
             raise Problem("clients.higher_level", code=entry.code)
-        new = HeldCode(code=entry.code, edition=entry.edition)
+        new = _as_proposed(entry.code, entry.edition)
         held[new.key] = _updated(held.get(new.key, new), addition)
     return list(held.values())
+
+
+@cache
+def _as_proposed(code: str, edition: Edition) -> HeldCode:
+    return HeldCode(code=code, edition=edition)
 
 
 def _updated(held: HeldCode, change: CodeChange) -> HeldCode:

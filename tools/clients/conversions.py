@@ -1,7 +1,8 @@
-"""What each of a client's KBLI 2020 codes becomes, given what people have chosen."""
+"""What each of a client's older codes becomes, given what people have chosen."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tools.base.remarks import Problem
 from tools.base.text import listed, shorten
@@ -12,7 +13,7 @@ from tools.rules.conversion import convert, convert_entry
 from tools.rules.findings import Line
 
 Heirs = Mapping[str, Sequence[str]]
-"""The 2025 codes chosen for each 2020 code. With none, the old code stays as it is."""
+"""The 2025 codes chosen for each older code. With none, the old code stays as it is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,10 +24,22 @@ class Conversion:
 
 
 def old_lines(client: Client, knowledge: Knowledge) -> list[Line]:
-    """With the heirs of each split ranked by the client's business."""
-    old = (held for held in client.codes if held.edition == 2020)
-    lines = [Line(held.as_given(), knowledge.require(held.code, 2020)) for held in old]
-    return convert(lines, client.business, knowledge)
+    """With the heirs of each split ranked by the client's business and its other codes."""
+    if all(held.edition == 2025 for held in client.codes):
+        return []
+    lines = [Line(held.as_given(), _entry(held, knowledge)) for held in client.codes]
+    return [line for line in convert(lines, client.business, knowledge) if line.change]
+
+
+def old_line(held: HeldCode, knowledge: Knowledge) -> Line:
+    """With its heirs, unranked."""
+    return convert_entry(knowledge.require(held.code, held.edition), knowledge)
+
+
+def _entry(held: HeldCode, knowledge: Knowledge) -> Entry | None:
+    if held.edition == 2025:
+        return knowledge.catalogue.get(held.code)
+    return knowledge.require(held.code, held.edition)
 
 
 def conversions(lines: Iterable[Line], chosen: Heirs) -> list[Conversion]:
@@ -46,10 +59,6 @@ def heirs_among(line: Line, codes: Sequence[str]) -> tuple[Entry, ...]:
             "migration.not_its_heir", new=listed(strangers), old=line.code, heirs=listed(successors)
         )
     return tuple(successors[code] for code in dict.fromkeys(codes))
-
-
-def old_line(code: str, knowledge: Knowledge) -> Line:
-    return convert_entry(knowledge.require(code, 2020), knowledge)
 
 
 def by_old_code(name: str, lines: Sequence[Line], codes: Iterable[str], paired: Heirs) -> Heirs:
@@ -82,17 +91,19 @@ def converted(codes: Sequence[HeldCode], done: Iterable[Conversion]) -> tuple[He
             result[held.key] = held
             continue
         for heir in conversion.heirs:
-            new = _inherited(held, heir, conversion.line)
+            new = _inherited(held, heir.code, conversion.line.change == "reused")
             result[new.key] = _merged(result[new.key], new) if new.key in result else new
     return tuple(result.values())
 
 
-def _inherited(held: HeldCode, heir: Entry, line: Line) -> HeldCode:
-    if heir.code == held.code and line.change != "reused":
+# Most clients hold the same few codes, which then share one object.
+@lru_cache(maxsize=10_000)
+def _inherited(held: HeldCode, heir: str, is_reused: bool) -> HeldCode:
+    if heir == held.code and not is_reused:
         return held.model_copy(update={"edition": 2025})
     # We have not seen the new number in the deed or on the NIB, but the activity stays licensed.
     licensed_as = held.code if held.state == "on_nib" else ""
-    update = {"code": heir.code, "edition": 2025, "state": "proposed", "licensed_as": licensed_as}
+    update = {"code": heir, "edition": 2025, "state": "proposed", "licensed_as": licensed_as}
     return held.model_copy(update=update)
 
 

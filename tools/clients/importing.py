@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from db import clients as stored
 from db.engine import Database
-from tools.base.remarks import Problem, Remark
+from tools.base.remarks import Remark
 from tools.base.text import listed, shorten
 from tools.clients import lookup
 from tools.clients.changes import MAX_LENGTHS, Change, CodeChange
-from tools.clients.conversions import old_line
 from tools.clients.plans import left_out
 from tools.kbli.company import Company
 from tools.reading.names import name_key
 from tools.reference.knowledge import Knowledge
+from tools.rules.conversion import convert_entry
 from tools.rules.findings import Line
 
 _NUMBERED = re.compile(r"(.+)nib\d{13}")
@@ -46,10 +46,8 @@ def change_for(
 
 
 def _heirs(line: Line, knowledge: Knowledge) -> list[str]:
-    try:
-        successors = {heir.code for heir in old_line(line.code, knowledge).successors}
-    except Problem:
-        return []
+    old = line.entry if line.entry and line.entry.edition != 2025 else None
+    successors = {heir.code for heir in convert_entry(old, knowledge).successors} if old else ()
     return [code for code in line.given.replaced_by if code in successors]
 
 

@@ -13,13 +13,14 @@ from tools.base.stored import Stored
 from tools.base.text import shorten
 from tools.clients import lookup
 from tools.clients.changes import PROFILE_FIELDS, Change, changed
-from tools.clients.conversions import Conversion, Heirs
+from tools.clients.conversions import Conversion, Heirs, old_line
 from tools.clients.lookup import Saved
 from tools.clients.records import Client
 from tools.kbli.company import Company, GivenCode
 from tools.reading.names import name_key
 from tools.reference.knowledge import Knowledge
-from tools.rules.audit import audit
+from tools.rules.audit import Audit, audit
+from tools.rules.deed import DeedAdvice, deed_advice
 from tools.rules.findings import Finding
 
 _SHOWN_IN_FULL = 4
@@ -78,7 +79,7 @@ class Plan(Stored):
         return len(self.clients) > (1 if self.is_batch else _SHOWN_IN_FULL)
 
     @property
-    def is_migration(self) -> bool:
+    def only_converts(self) -> bool:
         return self.is_batch and all(change.action == "migrate" for change in self.changes)
 
     @property
@@ -179,7 +180,31 @@ def _guessed(change: Change, step: ClientStep, knowledge: Knowledge) -> list[Giv
     held = {each.code for each in step.before.codes} if step.before else set()
     new = [GivenCode(a.code, edition=a.edition) for a in change.add if a.code not in held]
     in_doubt = any(knowledge.catalogue.changed_meaning(given.code) for given in new)
-    return new if change.action == "edit" and (in_doubt or "2020" in step.after.holdings) else []
+    return (
+        new
+        if change.action == "edit"
+        and (in_doubt or any(each.edition != 2025 for each in step.after.codes))
+        else []
+    )
+
+
+def deeds_for(plan: Plan, audits: Iterable[Audit], knowledge: Knowledge) -> dict[str, DeedAdvice]:
+    """By name, for each client with codes converted, together with those left undecided."""
+    findings = {each.name: each.findings for each in audits}
+    return {
+        step.after.name: advice
+        for step in plan.clients
+        if (advice := _deed(step, findings.get(step.after.name, ()), knowledge))
+    }
+
+
+def _deed(step: ClientStep, findings: Sequence[Finding], knowledge: Knowledge) -> DeedAdvice | None:
+    if not (step.before and step.heirs):
+        return None
+    lines = [old_line(held, knowledge) for held in step.before.codes if held.edition != 2025]
+    accounted = {held.code for held in step.before.codes}.union(*step.heirs.values())
+    added = [held.code for held in step.after.codes if held.code not in accounted]
+    return deed_advice(lines, step.heirs, added, findings)
 
 
 def edition_guesses(plan: Plan, knowledge: Knowledge) -> list[Finding]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from db import clients as stored
 from db.engine import Database
+from tools.base.cores import on_two_cores
 from tools.base.progress import counted
 from tools.base.remarks import Problem, Remark
 from tools.base.text import shorten
@@ -13,8 +14,7 @@ from tools.clients.changes import Change, with_codes
 from tools.clients.conversions import conversions, converted, heirs_among, old_line, old_lines
 from tools.clients.lookup import Saved
 from tools.clients.plans import ClientStep, Plan, left_out
-from tools.clients.records import Client
-from tools.kbli.catalogue import Edition
+from tools.clients.records import Client, holding_key
 from tools.kbli.decision import Decision
 from tools.reading.names import name_key
 from tools.reference.knowledge import Knowledge
@@ -86,14 +86,15 @@ def plan_migration(
 
 def blocked(clients: Sequence[Client], knowledge: Knowledge) -> list[Audit]:
     """Only blocking findings: none of them rests on the description, which is slow to search."""
-    found = []
-    for client in counted(clients):
+
+    def blocking(client: Client) -> Audit | None:
         company = client.as_company()
         profile = replace(effective(company.profile), business=None)
         result = audit(replace(company, profile=profile), knowledge)
-        if blocking := tuple(f for f in result.findings if f.severity == "blocks"):
-            found.append(replace(result, findings=blocking))
-    return found
+        findings = tuple(f for f in result.findings if f.severity == "blocks")
+        return replace(result, lines=(), verdicts=(), findings=findings) if findings else None
+
+    return list(filter(None, on_two_cores(blocking, clients)))
 
 
 def _by_client(
@@ -128,16 +129,13 @@ def _checked(decision: Decision, client: Client, knowledge: Knowledge) -> _Chose
         raise Problem("migration.archived", name=client.name)
     if not decision.old:
         raise Problem("migration.no_old_code")
-    if missing := [old for old in decision.old if not _holds(client, old, 2020)]:
-        if all(_holds(client, new, 2025) for new in decision.new):
+    older = {held.code: held for held in client.codes if held.edition != 2025}
+    if missing := [old for old in decision.old if old not in older]:
+        if all(holding_key(new, 2025) in client.holdings for new in decision.new):
             return {}  # The same sheet, sent again.
         raise Problem("migration.not_held", name=client.name, code=missing[0])
-    lines = [old_line(old, knowledge) for old in decision.old]
+    lines = [old_line(older[old], knowledge) for old in decision.old]
     heirs = {x.code: [h.code for h in x.successors if h.code in decision.new] for x in lines}
     placed = {code for codes in heirs.values() for code in codes}
     heirs_among(lines[0], [code for code in decision.new if code not in placed])
     return heirs
-
-
-def _holds(client: Client, code: str, edition: Edition) -> bool:
-    return any(held.code == code and held.edition == edition for held in client.codes)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from tools.base.remarks import Problem
+from tools.base.text import shorten
 from tools.documents.cells import CellReader
 from tools.documents.document import Line, Upload, place_of
 from tools.documents.formats import open_upload
@@ -20,6 +22,7 @@ _NEW = re.compile(
 )
 _NOT_DECIDED = re.compile(r"\b(?:propos\w+|usulan|suggest\w+|saran|others?|lain\w*|opsi|options)\b")
 _NOT_CODES = ("title", "description", "client", "personal", "nib")
+_NUMBER = re.compile(r"(?<!\d)(?!202[05])\d{4}")
 _DITTO = ("", "sda", "idem", "ditto")
 
 
@@ -33,13 +36,14 @@ class _Layout:
 
 
 def read_decisions(upload: Upload, catalogue: Catalogue) -> list[Decision]:
-    """Every row, filled in or not. Empty if no sheet of the file has the three columns."""
+    """Every row, filled in or not."""
     content, cells = open_upload(upload), CellReader(catalogue)
     sheets = [list(lines) for _, lines in groupby(content.lines, lambda line: line.sheet)]
-    found = [decision for lines in sheets for decision in _rows(lines, None, cells)]
-    if not found and len(sheets) == 1 and _is_bare(sheets[0], cells):
+    if any(map(_layout, content.lines)):
+        return [decision for lines in sheets for decision in _rows(lines, None, cells)]
+    if len(sheets) == 1 and _is_bare(sheets[0], cells):
         return list(_rows(sheets[0], _Layout([0], [1], [2]), cells))
-    return found
+    raise Problem("migration.no_decisions", name=shorten(upload.name, 80))
 
 
 def _is_bare(lines: Sequence[Line], cells: CellReader) -> bool:
@@ -52,7 +56,7 @@ def _is_bare(lines: Sequence[Line], cells: CellReader) -> bool:
 def _rows(lines: Sequence[Line], layout: _Layout | None, cells: CellReader) -> Iterator[Decision]:
     name, nib, old = "", "", tuple[str, ...]()
     for line in lines:
-        if not re.search(r"(?<!\d)(?!202[05])\d{4}", line.text) and (found := _layout(line)):
+        if found := _layout(line):
             layout, name, nib, old = found, "", "", ()
             continue
         if layout is None:
@@ -77,6 +81,8 @@ def _text(line: Line, columns: Sequence[int]) -> str:
 
 
 def _layout(line: Line) -> _Layout | None:
+    if _NUMBER.search(line.text):
+        return None
     headers = [(at, header_words(x), header_kind(x)) for at, x in enumerate(line.cells) if x]
 
     def of_kind(wanted: str) -> list[int]:

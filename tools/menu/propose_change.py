@@ -1,7 +1,7 @@
 """Stores a plan as a proposal and previews it. Only a person's click can apply it."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from pydantic import Field
 from db import proposals
 from db.proposals import Proposal
 from tools.clients.changes import Action, Change
-from tools.clients.plans import Plan, edition_guesses, plan_change
+from tools.clients.plans import Plan, deeds_for, edition_guesses, plan_change
 from tools.clients.portfolio import Migration, OpenDecision, blocked
 from tools.clients.precedents import plan_precedent, plan_withdraw
 from tools.kbli.catalogue import Edition, Entry
@@ -19,6 +19,7 @@ from tools.menu.tool import Arguments, ProfileArguments, Result, Tool
 from tools.menu.turn_input import CallError, TurnInput
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, audit
+from tools.rules.deed import DeedAdvice
 from tools.rules.findings import Finding
 
 
@@ -44,6 +45,7 @@ class ProposeArguments(ProfileArguments):
     )
     remove: list[str] = Field(default=[])
     new_name: str | None = None
+    nib: str | None = None
     precedent: PrecedentArguments | None = Field(
         default=None, description="Instead of a client: remember that a description is a code"
     )
@@ -62,6 +64,7 @@ class Preview(Result):
     audits: Sequence[Audit]
     """Of each resulting list; of a batch, only those with a blocking finding."""
     guesses: Sequence[Finding]
+    deeds: Mapping[str, DeedAdvice]
     undecided: Sequence[OpenDecision] = ()
     moved_on: Collection[str] = ()
     """The clients of a confirmed batch that had changed, and were not written."""
@@ -69,11 +72,14 @@ class Preview(Result):
     @staticmethod
     def of(proposal: Proposal, plan: Plan, knowledge: Knowledge) -> "Preview":
         clients = [step.after for step in plan.clients]
-        if not plan.is_bulk:
-            audits = [audit(client.as_company(), knowledge) for client in clients]
+        if plan.is_bulk and proposal.state != "open":
+            return Preview(proposal, plan, [], [], {})
+        if plan.is_bulk:
+            audits = blocked(clients, knowledge)
         else:
-            audits = blocked(clients, knowledge) if proposal.state == "open" else []
-        return Preview(proposal, plan, audits, edition_guesses(plan, knowledge))
+            audits = [audit(client.as_company(), knowledge) for client in clients]
+        guesses, deeds = edition_guesses(plan, knowledge), deeds_for(plan, audits, knowledge)
+        return Preview(proposal, plan, audits, guesses, deeds)
 
     def proposal_id(self) -> str:
         return self.proposal.id
@@ -106,7 +112,7 @@ async def propose(plan: Plan, turn: TurnInput) -> Preview:
         thread=turn.thread,
         language=turn.language,
         subject=plan.subject,
-        plan=plan,
+        plan=plan.model_dump(mode="json", exclude_defaults=True),
     )
     return await asyncio.to_thread(Preview.of, proposal, plan, turn.knowledge)
 

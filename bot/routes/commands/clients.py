@@ -1,5 +1,6 @@
 """The commands and buttons that change a client."""
 
+import re
 from functools import partial
 
 from bot.base.actions.clients import SaveList
@@ -10,15 +11,18 @@ from bot.routes.commands.grammar import Command
 from bot.routes.commands.names import is_name, may_be_client
 from db import threads
 from tools.base.remarks import Problem
+from tools.clients import lookup
 from tools.clients.changes import Action, Change, CodeChange
 from tools.clients.plans import for_client, plan_change
 from tools.clients.records import holding_key
+from tools.kbli.company import Profile
 from tools.menu.propose_change import propose
 from tools.menu.tool import Result
 from tools.menu.turn_input import TurnInput
-from tools.reading.lists import read_list
+from tools.reading.lists import read_list, read_qualifiers
 
 _THE_LIST_ABOVE = ("this", "these", "it", "them", "ini", "itu")
+_NIB = re.compile(r"(?i)\bNIB(?: number| nomor| no\.?)?:? ?(\d[\d.-]*\d)")
 
 
 async def preview(change: Change, turn: TurnInput) -> Result:
@@ -65,6 +69,16 @@ async def _act(turn: Asked, name: str, action: Action) -> Result | None:
     return await preview(Change(client=name, action=action), turn)
 
 
+async def _update(turn: Asked, name: str, facts: str) -> Result | None:
+    number = _NIB.search(facts)
+    stated = read_qualifiers(_NIB.sub(" ", facts))
+    if stated is None or stated[0] or not (number or stated[1] != Profile()):
+        return None
+    saved = await lookup.require(turn.db, name)
+    change = Change.with_profile(stated[1], client=saved.client.name, nib=number and number[1])
+    return await preview(change, turn)
+
+
 async def _rename(turn: Asked, name: str, new_name: str) -> Result | None:
     if not await is_name(new_name, turn):
         return None
@@ -84,6 +98,9 @@ COMMANDS = (
     Command("write", partial(_act, action="undo"), "undo {NAME}", "batalkan {NAME}"),
     Command("write", partial(_act, action="archive"), "archive {CLIENT}", "arsipkan {CLIENT}"),
     Command("write", partial(_act, action="restore"), "restore {CLIENT}", "pulihkan {CLIENT}"),
+    Command("write", _update,
+            "(?:update|set) {CLIENT} ?: ?(?P<facts>.+?)",
+            "(?:ubah|perbarui) {CLIENT} ?: ?(?P<facts>.+?)"),
     Command("write", _rename,
             "rename {CLIENT} to (?P<new_name>.+?)",
             "ganti nama {CLIENT} menjadi (?P<new_name>.+?)"),
