@@ -57,8 +57,9 @@ def titles(knowledge: Knowledge, labelled: Labelled) -> None:
         doubted = [is_doubted(e.code, damage(e.title), 2020, knowledge) for e in old]
         share(f"right title doubted, {name}", doubted)
     pairs = [(e, other) for e in old if (other := chance.choice(old)).code[:2] != e.code[:2]]
-    caught = [is_doubted(entry.code, other.title, 2020, knowledge) for entry, other in pairs]
-    share("another division's title caught", caught)
+    for name in ("in capitals", "8% misread"):
+        caught = [is_doubted(e.code, DAMAGE[name](o.title), 2020, knowledge) for e, o in pairs]
+        share(f"another division's title caught, {name}", caught)
     if labelled:
         doubted = [is_doubted(codes[0], query, 2025, knowledge) for query, codes in labelled]
         share("plain description of the right code doubted", doubted)

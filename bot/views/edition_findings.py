@@ -99,7 +99,7 @@ def _contradiction(finding: Finding, contradiction: Contradiction) -> Said:
         "other_activity" if says.other_activity else finding.kind,
         code=given.code,
         title=shorten(given.title, 80),
-        by_title=says.edition or "",
+        by_title=says.edition(entry.edition) or "",
         stated=given.edition or "",
         read=entry.edition,
         meaning=entry.title,

@@ -61,6 +61,7 @@ def test_a_2017_code_meets_the_rules_of_its_2020_code_and_not_of_its_number(offi
     [
         ("66126", "PEDAGANG VALUTA ASING", "66125"),
         ("55194", "VILA", "55203"),
+        ("50142", "Angkutan Laut Luar Negeri untuk Barang Umum", "50125"),
         ("46494", "grosir kosmetik", "46441"),
         ("55112", "HOTEL BINTANG EMPAT", "55102"),
     ],
@@ -74,6 +75,11 @@ def test_a_title_with_the_2017_meaning_is_read_as_2017(official, code, title, he
 def test_a_title_of_another_activity_never_lets_the_number_pass(official, stated):
     result = check(official, GivenCode("47711", "Bengkel sepeda motor", stated))
     assert "title_mismatch" in serious(result)
+
+
+def test_a_neighbours_official_title_is_another_activity(official):
+    title = official.require("47712").title
+    assert "title_mismatch" in serious(check(official, GivenCode("47711", title, 2020)))
 
 
 @pytest.mark.parametrize(

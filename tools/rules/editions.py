@@ -35,7 +35,7 @@ def read_editions(
         return [Line(given, entry) for given, entry in known], []
     titles = {given: title_says(given.code, given.title, knowledge) for given in codes}
     by_number = {given: _only_edition(given.code, catalogue) for given in codes}
-    shown = {given: titles[given].edition or by_number[given] for given in codes}
+    shown = {given: titles[given].edition(None) or by_number[given] for given in codes}
     clues = {given.code: e for given in codes if (e := shown[given]) and not given.edition}
     open_codes = [g.code for g in codes if not (g.edition or by_number[g]) and len(g.code) == 5]
     described: dict[str, Edition] = {
@@ -86,12 +86,12 @@ def _common_edition(
 def _edition_of(
     given: GivenCode, title: TitleSays, by_number: Edition | None, of_the_list: Edition | None
 ) -> Edition | None:
-    # A paper's date cannot tell 2017 from 2020: later NIBs list old licences by old numbers.
-    if 2017 in (given.edition, title.edition) and given.edition != 2025:
-        return title.edition or 2017
+    by_title = title.edition(given.edition)
+    if 2017 in (given.edition, by_title) and given.edition != 2025:
+        return by_title or 2017
     if not given.edition and of_the_list == 2017 and by_number == 2020:
-        return title.edition or 2017
-    return by_number or given.edition or title.edition
+        return by_title or 2017
+    return by_number or given.edition or by_title
 
 
 def _contradictions(
@@ -100,7 +100,7 @@ def _contradictions(
     code, stated = given.code, given.edition
     contradiction = Contradiction(given, entry, title)
     sources = (knowledge.facts.rules["editions"],)
-    by_title = title.edition or entry.edition
+    by_title = title.edition(entry.edition) or entry.edition
     older = min(by_title, entry.edition)
     if title.other_activity or (
         by_title != entry.edition and knowledge.catalogue.is_reused(code, older)

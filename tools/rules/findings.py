@@ -109,10 +109,6 @@ class Line:
         return self.options[0] if is_settled else None
 
     @property
-    def true_options(self) -> tuple[Entry, ...]:
-        return self.options
-
-    @property
     def proposed(self) -> Entry | None:
         return self.options[0] if self.lead else self.sole_heir
 

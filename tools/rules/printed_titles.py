@@ -1,6 +1,6 @@
 """What the words beside a number say of it: which edition it is in, or that it is the wrong one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -17,6 +17,7 @@ from tools.search.fit import SUPPORTS
 
 _SAME_TITLE = 85
 _TITLE_MARGIN = 12
+_PART_OF_IT = 90
 _SAME_WORD = 75
 _MOSTLY = 0.7
 _LONGEST_ABBREVIATION = 6
@@ -25,10 +26,19 @@ _LONGEST_TITLE = 300
 
 @dataclass(frozen=True, slots=True)
 class TitleSays:
-    edition: Edition | None = None
-    """The one whose meaning of the number it has, if the others' differ."""
+    editions: tuple[Edition, ...] = ()
+    """Those whose meaning of the number it has, newest first. Empty if it tells none apart."""
     other_activity: Entry | None = None
     """What it describes, if that is not the number's meaning in any edition."""
+
+    def edition(self, stated: Edition | None) -> Edition | None:
+        if stated in self.editions:
+            return stated
+        # Later papers list old licences by their 2017 numbers, but none looks ahead to 2025.
+        if stated == 2020 and 2017 in self.editions:
+            return 2017
+        is_open = not stated and {2020, 2025} <= set(self.editions)
+        return None if is_open else next(iter(self.editions), None)
 
 
 def title_says(code: str, title: str, knowledge: Knowledge) -> TitleSays:
@@ -49,30 +59,55 @@ class _Reader:
     search: Search
 
     def read(self, code: str, title: str) -> TitleSays:
-        meanings = self._meanings(code)
-        if not meanings:
-            return TitleSays()
-        alike = {entry: self._likeness(title, entry) for entry in meanings}
-        best, *others = sorted(meanings, key=lambda entry: -alike[entry])
-        if alike[best] >= _SAME_TITLE:
-            is_clear = others and alike[best] - alike[others[0]] >= _TITLE_MARGIN
-            is_cut = alike[best] < 100 and any(self._opens(title, entry) for entry in others)
-            return TitleSays(best.edition if is_clear and not is_cut else None)
+        meanings, written = self._meanings(code), _letters(title)
+        fitting = self._by_its_letters(written, meanings)
+        if meanings and not fitting:
+            if other := self._owner(written, meanings):
+                return TitleSays(other_activity=other)
+            fitting = self._by_its_sense(title, meanings)
+            if not fitting and self.search.describes_business(title):
+                found = self.search.find(title, 1)
+                return TitleSays(other_activity=found[0].entry if found else None)
+        return TitleSays(tuple(e.edition for e in fitting) if fitting != meanings else ())
+
+    def _by_its_letters(self, written: str, meanings: list[Entry]) -> list[Entry]:
+        """Those whose title it is, whole or cut short."""
+        titles = {entry: [_letters(title) for title in self._titles(entry)] for entry in meanings}
+        alike = {e: max(fuzz.ratio(written, title) for title in titles[e]) for e in meanings}
+        if (best := max(alike.values(), default=0)) == 100:
+            # Many of 2017's numbers went to a neighbour whose title differs by one word.
+            if [entry.edition for entry in meanings if alike[entry] == 100] == [2017]:
+                return meanings[-1:]
+        elif opened := [e for e in meanings if any(t.startswith(written) for t in titles[e])]:
+            return [e for e in meanings if e in opened or alike[e] >= _SAME_TITLE]
+        return [e for e in meanings if best >= _SAME_TITLE and best - alike[e] < _TITLE_MARGIN]
+
+    def _owner(self, written: str, meanings: list[Entry]) -> Entry | None:
+        """The code whose official title it is, unless the two lead to the same 2025 code."""
+        owners = self._by_title.get(written, [])
+        own = {heir for entry in meanings for heir in self._heirs(entry)}
+        is_kin = any(heir in own for owner in owners for heir in self._heirs(owner))
+        return owners[0] if owners and not is_kin else None
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[Entry]]:
+        found = defaultdict(list)
+        for entry in self.catalogue.leaves(2025) + self.catalogue.leaves(2020):
+            found[_letters(entry.title)].append(entry)
+        return found
+
+    def _by_its_sense(self, title: str, meanings: list[Entry]) -> list[Entry]:
         worded = [entry for entry in meanings if self._has_its_words(title, entry)]
-        if worded and (len(meanings) == 1 or len(worded) > 1):
-            return TitleSays()
+        if worded == meanings:
+            return meanings
         shares = self._shares(title, meanings)
         fitting = worded or [entry for entry in meanings if shares[entry] >= SUPPORTS]
-        if not fitting:
-            found = self.search.find(title, 1) if self.search.describes_business(title) else []
-            return TitleSays(other_activity=found[0].entry if found else None)
         # Loose wording tells two meanings apart only if they are different activities.
-        best = max(fitting, key=shares.__getitem__)
-        rivals = [entry for entry in meanings if entry is not best]
-        differs = 2017 in (e.edition for e in meanings) or self.catalogue.is_reused(code)
-        if differs and rivals and all(2 * shares[entry] < shares[best] for entry in rivals):
-            return TitleSays(best.edition)
-        return TitleSays()
+        oldest = meanings[-1]
+        if not (fitting and (oldest.edition == 2017 or self.catalogue.is_reused(oldest.code))):
+            return meanings if fitting else []
+        best = max(shares[entry] for entry in fitting)
+        return [entry for entry in meanings if entry in worded or 2 * shares[entry] >= best]
 
     def _meanings(self, code: str) -> list[Entry]:
         """Newest first. That of 2017 counts only if 2020 did not keep it under the number."""
@@ -84,19 +119,11 @@ class _Reader:
     def _titles(self, entry: Entry) -> list[str]:
         return [each.title for each in self.catalogue.in_2020(entry) or [entry]]
 
-    def _likeness(self, title: str, entry: Entry) -> float:
-        written = "".join(words_of(title))
-        return max(fuzz.ratio(written, "".join(words_of(own))) for own in self._titles(entry))
-
-    def _opens(self, title: str, entry: Entry) -> bool:
-        written = "".join(words_of(title))
-        return any("".join(words_of(own)).startswith(written) for own in self._titles(entry))
-
     def _has_its_words(self, title: str, entry: Entry) -> bool:
         """However it is cut short, abbreviated or misread. Rare words count for more."""
         written = words_of(title)
         for own in map(words_of, self._titles(entry)):
-            if fuzz.partial_ratio("".join(written), "".join(own)) >= 100 - _TITLE_MARGIN:
+            if fuzz.partial_ratio("".join(written), "".join(own)) >= _PART_OF_IT:
                 return True
             found = [word for word in written if any(_stands_for(word, each) for each in own)]
             if self._weight(found) >= _MOSTLY * self._weight(written):
@@ -113,16 +140,20 @@ class _Reader:
 
     def _shares(self, title: str, meanings: list[Entry]) -> dict[Entry, float]:
         """How well the words describe each meaning, which search knows by its 2025 codes."""
-        heirs = {
-            entry: (entry,) if entry.edition == 2025 else self._heirs(entry) for entry in meanings
-        }
+        heirs = {entry: self._heirs(entry) for entry in meanings}
         hits = self.search.rank(title, [heir for each in heirs.values() for heir in each])
         scores = {hit.entry: hit.score for hit in hits}
         return {e: max((scores.get(heir, 0) for heir in heirs[e]), default=0) for e in meanings}
 
-    def _heirs(self, old: Entry) -> tuple[Entry, ...]:
-        line = inheritance(old, self.catalogue)
+    def _heirs(self, entry: Entry) -> tuple[Entry, ...]:
+        if entry.edition == 2025:
+            return (entry,)
+        line = inheritance(entry, self.catalogue)
         return line.options + line.fringe
+
+
+def _letters(text: str) -> str:
+    return "".join(words_of(text))
 
 
 def _stands_for(written: str, word: str) -> bool:
