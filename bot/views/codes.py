@@ -14,15 +14,17 @@ from bot.views.wording import word
 from tools.base.language import Language
 from tools.base.text import listed, shorten
 from tools.kbli.catalogue import Entry
+from tools.kbli.sectors import division_name
 from tools.menu.compare_codes import Comparison
 from tools.menu.get_code import Detail, Excluded
 from tools.rules.findings import Finding
 from tools.rules.restrictions import Restricted
 from tools.rules.verdict import Verdict
+from tools.search.excerpt import excerpt
 
 _EXAMPLES = 12
 _EXAMPLES_A_SIDE = 5
-_NAMES_A_GROUP = 2
+_NAMES_A_GROUP, _SMALL_GROUP = 2, 6
 
 
 @view.register
@@ -69,16 +71,19 @@ def meaning_blocks(detail: Detail, page: Page) -> list[Block]:
 
 @view.register
 def comparison_view(comparison: Comparison, page: Page) -> list[Block]:
-    if comparison.checked is None:
-        return difference_blocks(comparison, page)
-    drawn = verdict_blocks(comparison.checked, page)
-    return [*drawn.top, *difference_blocks(comparison, page), *drawn.fold]
+    title = Phrases("codes", page.say)("apart")
+    if comparison.checked:
+        drawn = verdict_blocks(comparison.checked, page)
+        return [*drawn.top, *_differences(comparison, page, bold(title)), *drawn.fold]
+    if any(entry.is_leaf for entry in comparison.entries()):
+        # The answer above it has taken its verdict, and has said the main difference.
+        return fold(title, _differences(comparison, page))
+    return _differences(comparison, page, bold(title))
 
 
-def difference_blocks(comparison: Comparison, page: Page) -> list[Block]:
-    """What tells the codes apart, without their verdicts."""
+def _differences(comparison: Comparison, page: Page, heading: str = "") -> list[Block]:
     question = escape(word(comparison.question, page.say)) if comparison.question else ""
-    blocks = section(bold(Phrases("codes", page.say)("apart")), question)
+    blocks = section(heading, question)
     for side in comparison.sides:
         blocks += section(
             page.heading(side.entry),
@@ -135,7 +140,7 @@ def _titles(entries: Sequence[Entry], page: Page, most: int) -> list[str]:
 
 def _excluded(excluded: Excluded) -> str:
     see = ", ".join(bold(entry.code) for entry in excluded.see)
-    return escape(shorten(excluded.text, 240)) + (f" → {see}" if see else "")
+    return escape(excerpt(excluded.text, (), 240)) + (f" → {see}" if see else "")
 
 
 def _pointed_to(excluded: Excluded, page: Page) -> str:
@@ -145,10 +150,12 @@ def _pointed_to(excluded: Excluded, page: Page) -> str:
 
 
 def _english_name(entry: Entry, words: str, page: Page) -> str:
-    """Only five-digit codes have one, so a group goes by those in it that fit the words best."""
+    """Only five-digit codes have one, so a small group goes by those in it that fit the words."""
     catalogue, leaves = page.knowledge.catalogue, [entry]
     while leaves and not leaves[0].is_leaf:
         leaves = [child for group in leaves for child in catalogue.children(group)]
+    if len(entry.code) <= 2 or len(leaves) > _SMALL_GROUP:
+        return division_name(entry.code) or entry.title
     if len(leaves) > _NAMES_A_GROUP:
         best = [hit.entry for hit in page.knowledge.search.rank(words, leaves)]
         leaves = list(dict.fromkeys([*best, *leaves]))

@@ -15,6 +15,7 @@ from tools.base.text import shorten
 from tools.kbli.catalogue import Entry
 from tools.reference.knowledge import Knowledge
 from tools.rules.findings import RISK_NOTES, Finding, Severity
+from tools.search.excerpt import excerpt
 
 _MARKS: dict[Severity, str] = {"blocks": "🛑", "review": "⚠️", "note": "•"}
 
@@ -41,7 +42,7 @@ class Page:
         return self.titled(entry).replace(" · _", "\n_")
 
     def quoted(self, official_text: str, longest: int = 180) -> str:
-        return f"“{escape(shorten(official_text, longest))}”" if official_text else ""
+        return f"“{escape(excerpt(official_text, (), longest))}”" if official_text else ""
 
     def person(self, user_id: str) -> str:
         return person(user_id, self.names.get(user_id, user_id))

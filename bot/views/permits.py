@@ -187,7 +187,7 @@ def _other_scales(permits: Permits, page: Page) -> list[str]:
             for row in permits.scope.at(scale)
         ]
         for each in said or [Phrases("licences", page.say)("not_offered")]:
-            alike.setdefault(each, {})[_scale_name(scale, page.say)] = None
+            alike.setdefault(each, {})[_scale_choice(scale, permits, page.say)] = None
     return [
         f"*{escape(sentence(', '.join(scales)))}:* {escape(said)}" for said, scales in alike.items()
     ]
@@ -195,6 +195,12 @@ def _other_scales(permits: Permits, page: Page) -> list[str]:
 
 def _scale_name(scale: str, say: Language) -> str:
     return Phrases("licences", say)(scale) if scale in SCALES else shorten(scale, 40) or "?"
+
+
+def _scale_choice(scale: str, permits: Permits, say: Language) -> str:
+    if scale == "large" and permits.profile.foreign_owned is None:
+        return Phrases("permits", say)("large_or_pma")
+    return _scale_name(scale, say)
 
 
 def _supporting_line(listing: Listing, text: Phrases) -> str:
@@ -226,7 +232,7 @@ def _menus(permits: Permits, page: Page) -> list[Block]:
         at: f"{at + 1}. {_scope_name(scope, scopes, text, 65)}" for at, scope in enumerate(scopes)
     }
     scales = {
-        at: sentence(_scale_name(scale, page.say))
+        at: sentence(_scale_choice(scale, permits, page.say))
         for at, scale in enumerate(SCALES)
         if scale != permits.scale and permits.scope and permits.scope.at(scale)
     }

@@ -42,7 +42,9 @@ async def test_permits_are_downloaded_and_given_with_no_model(loaded, ask, slack
 async def test_the_button_shows_one_scope_and_menus_give_the_others(loaded, ask, press, slack):
     await loaded()
     reply = await press(await ask("56101"), "Permits")
-    assert "Denah dapur" in reply.visible and "Lipat tenda" not in reply.content
+    assert "*Small scale:*" in reply.visible and "Lipat tenda" not in reply.content
+    await slack.choose(reply, "Large, or any PMA")
+    assert "Denah dapur" in (await slack.reply_to(reply)).visible
     await slack.choose(reply, "Micro")
     micro = await slack.reply_to(reply)
     assert "Cuci piring" in micro.visible

@@ -15,7 +15,6 @@ from tools.menu.turn_input import TurnInput
 from tools.reference.knowledge import Knowledge
 from tools.reference.permit_scopes import fitting_scope
 from tools.reference.permits import (
-    SCALES,
     Listing,
     Row,
     Scope,
@@ -38,7 +37,11 @@ _ASKS = re.compile(
     | \b(?:what|which|apa(?:\ saja|\ aja|kah)?)(?:\ \w+){{0,4}}\ {_THINGS}\b
     | \b{_THINGS}(?:\ \w+){{0,6}}\ apa\b
     | \b(?:needs?|requires?|perlu(?:kah)?|butuh|memerlukan)(?:\ \w+){{0,3}}\ {_THINGS}\b[^.]*\?
-    | \bwhat\ (?:do|does|would)(?:\ \w+){{1,3}}\ need\ to\ (?:open|run|start|operate)\b
+    | [?.,;:]\ ?(?:and\ |dan\ )?(?:the\ |its\ )?{_THINGS}(?:\ (?:please|pls|dong|ya))?\W*$
+    | \bwhat(?:'s|\ is|\ do|\ does|\ would|\ will)(?:\ \w+){{0,5}}\ (?:need(?:ed)?|required|take)
+        \ (?:to\ (?:open|run|start|operate|set\ up|be\ licensed)|for\ \d{{5}})\b
+    | \bapa(?:\ saja|\ aja)?\ yang\ di(?:perlukan|butuhkan)
+        \ (?:untuk|buat)\ (?:(?:mem)?buka|mendirikan|menjalankan|usaha)\b
     | \bwho\ (?:issues|grants)\b | \bsiapa\ (?:yang\ )?menerbitkan\b
     | \b(?:how\ long|berapa\ (?:lama|hari))(?:\ \w+){{0,8}}\ {_THINGS}\b
     """
@@ -51,6 +54,7 @@ _OTHER_MATTERS = re.compile(
     r"|(?:syarat|persyaratan|kewajiban) (?:modal|investasi|pajak|visa|kitas))"
 )
 _ASKS_FOR_A_CODE = re.compile(r"(?i)\b(?:what|which) (?:kbli|code)s? for|\b(?:kode|kbli) apa untuk")
+_USUAL_FIRST = ("small", "micro", "medium", "large")
 _ITEMS_FOR_MODEL, _ITEM_CHARACTERS = 6, 160
 
 
@@ -68,7 +72,7 @@ class Permits(Result):
     guessed: bool
     """Nothing that was said points to that scope."""
     scale: str | None
-    """The scale shown: the company's, or else the scope's largest."""
+    """The scale shown: the company's, or else the usual one for a local business."""
     checked: Audit | None
     """None under an answer that has drawn the verdict already."""
 
@@ -159,7 +163,7 @@ async def look_up_permits(
     fit = fitting_scope(found.scopes, entry, description, profile.scale, knowledge.search)
     at = picked if picked is not None and picked < len(found.scopes) else fit.at
     rows = found.scopes[at].rows if found.scopes else ()
-    offered_at = [scale for scale in SCALES if any(row.scale == scale for row in rows)]
+    offered_at = [scale for scale in _USUAL_FIRST if any(row.scale == scale for row in rows)]
     why = "not_loaded" if not loaded else "no_details" if found.scopes else "nothing_listed"
     return Permits(
         entry,
@@ -169,7 +173,7 @@ async def look_up_permits(
         disagrees(found, knowledge.facts),
         at,
         at != picked and not fit.described,
-        profile.scale or (offered_at[-1] if offered_at else None),
+        profile.scale or (offered_at[0] if offered_at else None),
         offered(given, profile, knowledge) if given else None,
     )
 

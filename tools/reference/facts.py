@@ -124,10 +124,13 @@ class FactTable:
 
 class Facts:
     def __init__(
-        self, loaded: Iterable[FactTable] = (), issuing_days: Mapping[str, int] | None = None
+        self,
+        loaded: Iterable[FactTable] = (),
+        issuing_days: Mapping[str, int] | None = None,
+        base: Mapping[TableKind, Dataset[Any]] | None = None,
     ) -> None:
         """Of a shipped and a loaded table, the later date wins; the loaded one on a tie."""
-        self.tables = dict(shipped())
+        self.tables = dict(base or shipped())
         self.issuing_times = IssuingTimes(issuing_days or {})
         for table in loaded:
             if (in_use := self.tables.get(table.kind)) and table.as_of >= in_use.as_of:
