@@ -43,7 +43,7 @@ async def test_the_button_shows_one_scope_and_menus_give_the_others(loaded, ask,
     await loaded()
     reply = await press(await ask("56101"), "Permits")
     assert "*Small scale:*" in reply.visible and "Lipat tenda" not in reply.content
-    await slack.choose(reply, "Large, or any PMA")
+    await slack.choose(reply, "Large (a PMA's scale)")
     assert "Denah dapur" in (await slack.reply_to(reply)).visible
     await slack.choose(reply, "Micro")
     micro = await slack.reply_to(reply)
