@@ -27,7 +27,7 @@ from tools.reference.rulebook import Note, Rule
 from tools.rules.verdict import verdict
 from tools.search.engine import Activity
 
-CANDIDATE_CHARACTERS = 3_700
+CANDIDATE_CHARACTERS = 4_500
 _DETAILED_CODES = 4
 _DETAIL_CHARACTERS = 1_200
 _OVERHEARD_CHARACTERS = 3_000

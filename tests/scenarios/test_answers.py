@@ -57,7 +57,7 @@ async def test_compose_splits_what_may_not_be_combined(bot, model, ask):
         ("audit 53200 PMA", "49%"),
         ("periksa 56303 PMA di Bali", "tertutup di Bali"),
         ("convert 52291", "52291 → 52311"),
-        ("konversi 68111 ke 2025", "dipecah menjadi 3"),
+        ("konversi 68111 ke 2025", "68111, 68112, 68127"),
         ("<tel:6219946511|62199 46511>", "can run both"),
         ("stats", "No turns yet"),
         ("thanks!", "welcome"),

@@ -226,10 +226,10 @@ async def test_no_field_or_spelling_carries_a_remembered_code(bot, model, ask, c
 
 
 async def test_a_year_is_no_code_unless_it_is_called_one(bot, model, ask):
-    model.script(answer(summary="See KBLI 2011."), answer(summary="In KBLI 2025, since 2011."))
-    assert (await ask("laptop shop, open since 2011")).content.startswith(
-        "In KBLI 2025, since 2011."
-    )
+    model.script(answer(summary="See KBLI 2011."), answer(summary="It is in KBLI 2025."))
+    assert (await ask("laptop shop")).content == "It is in KBLI 2025."
+    model.script(answer(summary="It has traded since 2011."))
+    assert (await ask("a laptop shop, since 2011")).content == "It has traded since 2011."
 
 
 async def test_turns_near_a_cap_wait_for_each_others_real_cost(start, model, ask):

@@ -13,7 +13,8 @@ from tools.rules.verdict import verdict
 from tools.search.engine import Activity, Hit
 
 _LEADERS = {1: 4, 2: 3, 3: 2, 4: 2}
-_LEADER_TEXT, _FOLLOWER_TEXT = 240, 70
+_LEADER_TEXT, _FOLLOWER_TEXT = 240, 80
+_TITLE = 90
 _RULE_TEXT = 700
 
 
@@ -49,10 +50,15 @@ def _candidates(activity: Activity, leaders: int, turn: TurnInput) -> list[dict[
     ordered = [*hits[:leaders], *missed[: leaders // 2 or 1], *hits[leaders:]]
     competing = [hit.entry for hit in ordered[: leaders + 2]]
     turn.given.add(hit.entry for hit in ordered)
-    return [
+    described = [
         _described(hit, query, competing if rank < leaders else None, turn)
-        for rank, hit in enumerate(ordered)
+        for rank, hit in enumerate(ordered[: 2 * leaders])
     ]
+    return described + [_named(hit.entry) for hit in ordered[2 * leaders :]]
+
+
+def _named(entry: Entry) -> dict[str, Any]:
+    return {"code": entry.code, "title": shorten(entry.title, _TITLE)}
 
 
 def _described(
@@ -61,8 +67,7 @@ def _described(
     knowledge, entry = turn.knowledge, hit.entry
     longest = _LEADER_TEXT if competing else _FOLLOWER_TEXT
     described: dict[str, Any] = {
-        "code": entry.code,
-        "title": shorten(entry.title, 110 if competing else 80),
+        **_named(entry),
         "text": knowledge.search.evidence(entry, query, longest),
         "edition": entry.edition != 2025 and entry.edition,
         "team_chose_it_for": hit.precedent and hit.precedent.description,

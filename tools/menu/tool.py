@@ -24,7 +24,6 @@ class Arguments(BaseModel):
 
 class CompanyArguments(Arguments):
     foreign_owned: bool | None = None
-    scale: Scale | None = None
     province: str | None = Field(default=None, description="Or towns")
 
     def prose(self) -> str:
@@ -38,17 +37,18 @@ class CompanyArguments(Arguments):
             for place in places
         )
         locations = () if adds_nothing else places
-        return Profile(self.foreign_owned, self.scale, locations).over(known)
+        return Profile(self.foreign_owned, None, locations).over(known)
 
 
 class ProfileArguments(CompanyArguments):
     business: str | None = None
+    scale: Scale | None = None
 
     def prose(self) -> str:
         return f"{super().prose()}\n{self.business or ''}"
 
     def over(self, known: Profile) -> Profile:
-        return Profile(business=self.business).over(super().over(known))
+        return Profile(scale=self.scale, business=self.business).over(super().over(known))
 
 
 class Result:
