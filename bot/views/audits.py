@@ -59,7 +59,7 @@ def portfolio_view(audits: Sequence[Audit], page: Page) -> list[Block]:
     counts = ", ".join(
         text(f"portfolio_{o}", count=figure(outcomes[o])) for o in MARKS if outcomes[o]
     )
-    changes = Counter(line.change for line in lines if line.change)
+    changes = Counter(change for line in lines if (change := line.change_for_it))
     converted = ", ".join(f"{figure(n)} {change_name(c, say)}" for c, n in changes.most_common())
     editions = {str(line.entry.edition) for line in lines if line.change and line.entry}
     older = "/".join(sorted(editions))

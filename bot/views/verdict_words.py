@@ -7,11 +7,11 @@ from bot.views.licences import licence_cell, scale_name
 from bot.views.limits import statement
 from bot.views.phrases import Phrases, number, sentence
 from tools.base.language import Language
-from tools.base.text import listed, shorten
+from tools.base.text import listed
 from tools.kbli.company import Profile
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit
-from tools.rules.findings import Finding
+from tools.rules.findings import Finding, Kind
 from tools.rules.licensing import Risk
 from tools.rules.ownership import Ownership
 from tools.rules.restrictions import Restricted
@@ -24,6 +24,20 @@ _NEEDING_DETAIL = ("part", "duty", "part_closed_in_region", "region_matters", "s
 _HEADLINES = ("maybe_closed_in_region", "part_closed_in_region", "joint_venture", "scale")
 _WHOEVER_OWNS_IT = ("blocked", "barred", "barred_many", "review_one", "review")
 _DETAIL_FOR_MODEL = 170
+_MEANING: tuple[Kind, ...] = (
+    "reused_number", "narrowed", "retired", "wrong_edition", "title_mismatch", "edition_inferred",
+)  # fmt: skip
+_TO_REVIEW: dict[Kind, str] = {
+    "split": "review_heir",
+    **dict.fromkeys(_MEANING, "review_meaning"),
+    "wholesale_retail": "review_together",
+    "producer_retail": "review_together",
+    "single_purpose": "review_together",
+    "limited_purpose": "review_together",
+    "unrelated": "review_fit",
+    "missing_activity": "review_fit",
+    "unclear_input": "review_paper",
+}
 
 
 def ownership_cell(ownership: Ownership, say: Language) -> str:
@@ -53,7 +67,7 @@ def headline(audit: Audit, to_review: int, say: Language) -> str:
     said = text(
         name,
         who=who(audit.profile, say),
-        codes=listed(dict.fromkeys(codes), 4),
+        codes=listed(dict.fromkeys(codes), 4) or text("the_list"),
         these=text(these, count=count),
         count=to_review,
         region=listed(dict.fromkeys(limit.region for limit in _unlocated(audit.findings))),
@@ -73,17 +87,30 @@ def verdict_for_model(verdict: Verdict, knowledge: Knowledge) -> str:
         for finding in sorted(shown.findings, key=lambda finding: finding.severity == "note")
         if isinstance(finding.detail, Restricted)
     ]
-    detail = shorten(" ".join(statement(limit, english) for limit in limits), _DETAIL_FOR_MODEL)
+    detail = _whole_sentences([statement(limit, english) for limit in limits])
     parts = []
     if ownership := shown.ownership:
         explained = f" ({detail})" if detail and ownership.reason in _NEEDING_DETAIL else ""
-        parts.append(f"PMA: {ownership_cell(ownership, english)}{explained}")
+        cell = ownership_cell(ownership, english)
+        if ownership.reason == "closed_in_region":
+            cell = f"closed to new licences in {ownership.region} (earlier ones may be protected)"
+        parts.append(f"PMA: {cell}{explained}")
     elif detail:
         parts.append(detail)
     parts.append(f"licence: {licence_cell(verdict.licence, english)}")
     if shown.capital and shown.capital.sector:
         parts.append(f"capital: {capital_words(shown.capital, english).message}")
     return "; ".join(parts)
+
+
+def _whole_sentences(statements: Sequence[str]) -> str:
+    """The first, and as many more as there is room for: half a caveat would mislead."""
+    kept = list(statements[:1])
+    for said in statements[1:]:
+        if len(" ".join([*kept, said])) > _DETAIL_FOR_MODEL:
+            return " ".join([*kept, "More limits apply."])
+        kept.append(said)
+    return " ".join(kept)
 
 
 def capital_for_model(knowledge: Knowledge) -> str:
@@ -119,7 +146,11 @@ def _case(audit: Audit, to_review: int) -> tuple[str, list[str]]:
         about_codes = all(isinstance(f.detail, Restricted | Risk) for f in serious)
         if about_codes and len(reasons) == 1 and (reason := reasons.pop()) in _HEADLINES:
             return f"mainly_{reason}", sorted(doubted)
-        return "review_one" if to_review == 1 else "review", []
+        held = [line.code for line in audit.lines if line.code in doubted]
+        name, *others = {_TO_REVIEW.get(finding.kind) for finding in serious}
+        if name and not others:
+            return name, held
+        return "review_one" if to_review == 1 else "review", held
     if unknown:
         return "ownership_unknown", unknown
     if _unlocated(audit.findings):

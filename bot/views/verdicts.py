@@ -125,18 +125,15 @@ def _code_and_activity(line: Line, page: Page) -> tuple[str, str]:
     text, entry = Phrases("verdicts", page.say), line.entry
     if entry is None:
         return shorten(line.code, 20), text("not_found")
-    if line.change is None:
+    if line.change_for_it is None:
         return line.code, activity_name(entry, page)
+    change = change_name(line.change_for_it, page.say)
     if heir := line.sole_heir:
         code = line.code if heir.code == line.code else f"{line.code} → {heir.code}"
-        # A number that only gave up its brokerage is the same to the business itself.
-        kept = line.change == "split" and heir.code == line.code
-        change = change_name("unchanged" if kept else line.change, page.say)
         return code, f"{activity_name(heir, page)} ({change})"
     heirs = [heir.code for heir in line.options]
     becomes = text("heirs", count=len(heirs)) if len(heirs) > 3 else ", ".join(heirs) or "?"
     becomes = listed(heirs, 1) if line.proposed and len(heirs) > 3 else becomes
-    change = change_name(line.change, page.say)
     return f"{line.code} → {becomes}", f"{activity_name(entry, page)} ({change})"
 
 

@@ -144,6 +144,7 @@ def test_a_rule_on_every_heir_holds_however_many_there_are(official):
         ("47919", None, None, None),
         ("55110", "hotel", None, None),
         ("55110", "hotel bintang tiga", "55103", "business"),
+        ("68111", "villa rental", "68112", "business"),
         ("96112", "hair salon and barber", "96210", "business"),
         ("74201", "drone photography", "74201", "business"),
     ],

@@ -226,7 +226,10 @@ def test_the_model_is_told_of_a_pma_s_limits_unless_the_company_is_local(knowled
     def line(profile):
         return verdict_for_model(verdict(knowledge.require("56303"), profile, knowledge), knowledge)
 
-    assert line(BALI) == "PMA: closed in Bali; licence: self-declared Standar"
+    assert line(BALI) == (
+        "PMA: closed to new licences in Bali (earlier ones may be protected); "
+        "licence: self-declared Standar"
+    )
     assert "Bali" in line(Profile())
     assert line(MICRO) == "licence: self-declared Standar"
 

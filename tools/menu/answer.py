@@ -116,7 +116,7 @@ async def answer(arguments: AnswerArguments, turn: TurnInput) -> Answer:
     return Answer(
         arguments.summary,
         [pick(entry, c.reason, c.clause, turn.message, knowledge) for entry, c in chosen.items()],
-        offered(codes, arguments.over(turn.profile), knowledge) if codes else None,
+        offered(codes, arguments.over(turn.profile), knowledge, rivals=True) if codes else None,
         rules,
         "low" if arguments.needs_review else arguments.confidence,
         arguments.question,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field
@@ -18,7 +18,6 @@ from tools.menu.turn_input import TurnInput
 from tools.reading.codes import normalise_code
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, offered
-from tools.rules.combination import Clash
 from tools.rules.editions import read_editions
 
 
@@ -78,12 +77,7 @@ def compare(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) 
     ]
     question = deciding_question(entries, knowledge)
     leaves = [reading.given for reading in readings if reading.entry and reading.entry.is_leaf]
-    checked = offered(leaves, profile, knowledge)
-    # Compared codes are alternatives, so that they cannot be combined is only worth a note.
-    checked = replace(checked, findings=()).with_findings(
-        replace(finding, severity="note") if isinstance(finding.detail, Clash) else finding
-        for finding in checked.findings
-    )
+    checked = offered(leaves, profile, knowledge, rivals=True)
     return Comparison(sides, question, checked if leaves else None)
 
 

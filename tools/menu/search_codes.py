@@ -96,7 +96,9 @@ def with_cautions(found: Candidates, turn: TurnInput) -> Candidates:
     """With the verdict on those that are shown in full."""
     best = dict.fromkeys(each.entry for g in found.groups for each in g.candidates[: g.leaders])
     codes = [GivenCode(entry.code, edition=entry.edition) for entry in best]
-    return replace(found, verdicts=offered(codes, turn.profile, turn.knowledge) if codes else None)
+    rivals = len(found.groups) == 1
+    verdicts = offered(codes, turn.profile, turn.knowledge, rivals) if codes else None
+    return replace(found, verdicts=verdicts)
 
 
 def deciding_question(entries: Sequence[Entry], knowledge: Knowledge) -> Remark | None:

@@ -100,12 +100,18 @@ def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] =
     return result.with_findings(findings)
 
 
-def offered(codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge) -> Audit:
-    """The verdicts on codes that are offered or compared rather than held together."""
+def offered(
+    codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge, rivals: bool = False
+) -> Audit:
+    """The verdicts on codes that are offered or compared rather than held together.
+
+    Of `rivals` only one will be taken, so that they cannot be combined is only worth a note.
+    """
+    clash: Severity = "note" if rivals else "review"
     profile = effective(profile)
     result = audit(Company(tuple(codes), replace(profile, business=None)), knowledge)
     findings = [
-        replace(finding, severity="review", detail=replace(finding.detail, held=False))
+        replace(finding, severity=clash, detail=replace(finding.detail, held=False))
         if isinstance(finding.detail, Clash)
         else finding
         for finding in result.findings

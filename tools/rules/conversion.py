@@ -26,7 +26,7 @@ MOVES = Sourced(
 )
 
 # Scores are shares of the score of the description's best code.
-_SPEAKS_OF = 0.3
+_SPEAKS_OF = 0.6
 _DESCRIBES = 0.9
 _PLAUSIBLE = 0.5
 """Of the likeliest heir's score."""
@@ -111,7 +111,8 @@ def _by_business(line: Line, scores: Mapping[Entry, float], is_middleman: bool) 
     joining = [heir for heir in line.fringe if scores.get(heir, 0) > bar]
     joining += [heir for heir in line.brokerage if is_middleman and scores.get(heir, 0) > own_best]
     options = sorted([*line.options, *joining], key=lambda heir: -scores.get(heir, 0))
-    if len(options) < 2 or (best := scores.get(options[0], 0)) < _SPEAKS_OF:
+    best = scores.get(options[0], 0) if len(options) > 1 else 0
+    if not best or (best < _SPEAKS_OF and not joining):
         return None
     # Where the description fits several alike, what was likeliest without it stays so.
     level = [heir for heir in options if scores.get(heir, 0) * _CLEARLY_BETTER >= best]

@@ -45,7 +45,7 @@ def answer_for(cause: Cause) -> Answer:
 
 
 def deed_advice(
-    lines: Iterable[Line],
+    lines: Sequence[Line],
     chosen: Mapping[str, Sequence[str]] | None = None,
     added: Sequence[str] = (),
     findings: Sequence[Finding] = (),
@@ -65,7 +65,7 @@ def deed_advice(
         by_code[line.code] = answer_for(cause)
     if not by_code:
         return None
-    for cause, finding in _in_the_audit(findings):
+    for cause, finding in _in_the_audit(lines, findings):
         causes.setdefault(cause, []).extend(finding.codes)
     in_order = {c: list(dict.fromkeys(causes[c])) for c in get_args(Cause) if c in causes}
     return DeedAdvice(in_order, by_code, undecided)
@@ -86,13 +86,15 @@ def _cause(line: Line, heirs: Sequence[str]) -> tuple[Cause, Sequence[str]]:
     return "unchanged" if heirs[0] == line.code else "renumbered", [line.code]
 
 
-def _in_the_audit(findings: Sequence[Finding]) -> Iterable[tuple[Cause, Finding]]:
-    """Either sign alone may be search's mistake; together they show another business."""
+def _in_the_audit(
+    lines: Sequence[Line], findings: Sequence[Finding]
+) -> Iterable[tuple[Cause, Finding]]:
+    """One misfit may be search's mistake. Only if no code fits is it another business."""
     missing, unrelated = (
         [finding for finding in findings if finding.kind == kind]
         for kind in ("missing_activity", "unrelated")
     )
-    if missing and unrelated:
+    if missing and len(unrelated) == len(lines):
         yield from (("other_business", finding) for finding in unrelated)
     elif missing:
         yield "uncovered", missing[0]

@@ -112,6 +112,13 @@ class Line:
     def proposed(self) -> Entry | None:
         return self.options[0] if self.lead else self.sole_heir
 
+    @property
+    def change_for_it(self) -> Change | None:
+        """A code that only gave up its brokerage was not split, to the business itself."""
+        if self.change != "split" or not self.sole_heir:
+            return self.change
+        return "unchanged" if self.sole_heir.code == self.code else "renumbered"
+
     def move(self, heir: Entry) -> Move | None:
         return next((move for move in self.moves if move.new == heir.code), None)
 

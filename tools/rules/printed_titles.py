@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import log
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from tools.kbli.catalogue import Catalogue, Edition, Entry
 from tools.reading.spans import words_of
@@ -16,6 +16,7 @@ from tools.search.engine import Search
 from tools.search.fit import SUPPORTS
 
 _SAME_TITLE = 85
+_ITS_TITLE = 88
 _TITLE_MARGIN = 12
 _PART_OF_IT = 90
 _SAME_WORD = 75
@@ -71,20 +72,24 @@ class _Reader:
         return TitleSays(tuple(e.edition for e in fitting) if fitting != meanings else ())
 
     def _by_its_letters(self, written: str, meanings: list[Entry]) -> list[Entry]:
-        """Those whose title it is, whole or cut short."""
+        """Those whose title it is, whole or cut."""
         titles = {entry: [_letters(title) for title in self._titles(entry)] for entry in meanings}
         alike = {e: max(fuzz.ratio(written, title) for title in titles[e]) for e in meanings}
         if (best := max(alike.values(), default=0)) == 100:
             # Many of 2017's numbers went to a neighbour whose title differs by one word.
             if [entry.edition for entry in meanings if alike[entry] == 100] == [2017]:
                 return meanings[-1:]
-        elif opened := [e for e in meanings if any(t.startswith(written) for t in titles[e])]:
-            return [e for e in meanings if e in opened or alike[e] >= _SAME_TITLE]
+        elif cut_from := [e for e in meanings if any(written in t for t in titles[e])]:
+            return [e for e in meanings if e in cut_from or alike[e] >= _SAME_TITLE]
         return [e for e in meanings if best >= _SAME_TITLE and best - alike[e] < _TITLE_MARGIN]
 
     def _owner(self, written: str, meanings: list[Entry]) -> Entry | None:
         """The code whose official title it is, unless the two lead to the same 2025 code."""
-        owners = self._by_title.get(written, [])
+        known = self._by_title
+        found = process.extractOne(
+            written, known.keys(), scorer=fuzz.ratio, score_cutoff=_ITS_TITLE
+        )
+        owners = known[found[0]] if found else []
         own = {heir for entry in meanings for heir in self._heirs(entry)}
         is_kin = any(heir in own for owner in owners for heir in self._heirs(owner))
         return owners[0] if owners and not is_kin else None
