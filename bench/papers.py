@@ -20,6 +20,7 @@ from tests.sample_files import make_xlsx
 from tools.base.remarks import Problem
 from tools.documents.document import Document, Upload
 from tools.documents.reader import read_upload
+from tools.documents.titles import letters
 from tools.kbli.catalogue import Catalogue, Edition, Entry
 from tools.kbli.official import read_official
 from tools.kbli.sources import fetch_files
@@ -89,7 +90,7 @@ def texts(catalogue: Catalogue) -> None:
             tally.setdefault(kind, Counter()).update(
                 files=1,
                 codes_right=[x[0] for x in found] == [x[0] for x in expected],
-                titles_and_roles_right=str(found).lower() == str(expected).lower(),
+                titles_and_roles_right=letters(str(found)) == letters(str(expected)),
                 provinces_right=[{*c.profile.provinces} for c in document.companies] == [provinces],
                 no_warning=not document.doubts,
             )

@@ -117,7 +117,11 @@ def _read_certificate(lines: list[Line], cells: CellReader, draft: Draft) -> Non
             (line, given, None)
             for given in (titled if rows and not is_numbered else numbers_in.codes)
         ]
-        found += [(line, None, doubt) for doubt in [numbers_in.doubt] if doubt and not rows]
+        found += [
+            (line, None, doubt)
+            for doubt in (numbers_in.misread if rows else [numbers_in.doubt])
+            if doubt
+        ]
     for line, given, doubt in found:
         if not given:
             draft.add(line, name, [], doubt=doubt)
@@ -148,7 +152,7 @@ def _read_row(row: Line, cells: CellReader) -> tuple[GivenCode | None, Remark | 
     written, title, scope, _, status, _ = row.cells
     number, year = re.search(r"\w*\d\w*", written), _YEAR.search(written.replace(" ", ""))
     if not number or not (row.scanned or re.fullmatch(r"\d{4,5}", number[0])):
-        return None, Remark("files.not_a_code", text=written)
+        return None, Remark("files.not_a_code", text=written or title)
     code = number[0][-5:] if row.scanned else number[0].zfill(5)
     is_supporting = "pendukung" in letters(written) or "(pendukung)" in title.lower()
     official = cells.titles.opening(code, title)

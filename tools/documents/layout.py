@@ -18,7 +18,7 @@ _KEPT |= {"keterangan": 5}
 _LABELS = (*_KEPT, "no", "nama", "uraian", "risiko", "jenis", "skala", "perizinan")
 _HEADER_WORDS = (*_LABELS, "kbli", "usaha", "lingkup", "tingkat", "berusaha", "klasifikasi", "izin")
 _CODE = re.compile(r"(?!\W?20[12]\d\b)(?=(?:\D*\d){3})\W?\w{4,6}(?:\W?$|\()")
-_UNDER_A_CODE = re.compile(r"(?i)pendu|ukung|utama|kbl|nomor|kegiatan|usaha")
+_UNDER_A_CODE = re.compile(r"(?i)pendu|ukung|utama|kbl")
 
 
 class Word(NamedTuple):
@@ -80,12 +80,12 @@ class Layout:
             yield from ((bool(labels) and self._is_spaced(labels, run), line) for line in run)
 
     def _is_spaced(self, labels: dict[str, Word], lines: list[list[Word]]) -> bool:
-        """Unlike the same words in a sentence."""
+        """Unlike the same words in a sentence. A scan's positions are too rough to tell."""
         code, title = labels["kode"], labels["judul"]
-        before = max(w.right for line in lines for w in line if w.x < title.left)
-        strip = self._rules()[int(title.y - title.size) : int(title.y + title.size)]
-        ruled = strip[:, int(code.right) : int(title.left)].mean(axis=0) > 0.85
-        return title.left - before > title.size or bool(ruled.any())
+        before = max((w.right for line in lines for w in line if w.x < title.left), default=0)
+        down = self._profile(range(int(title.y - title.size), int(title.y + title.size)), axis=0)
+        is_ruled = (down[int(code.right) : int(title.left)] > 0.85).any()
+        return self._page.scanned or title.left - before > title.size or bool(is_ruled)
 
     def _fits_the_table(self, line: list[Word]) -> bool:
         """Other text runs through the columns of numbers and codes."""
@@ -106,17 +106,17 @@ class Layout:
         codes = [word for each in found for word in each[-1:]]  # After the row's number.
         if not words or not (codes or runs_on is not None):
             return False
-        ink, top, bottom = self._rules(), words[0].y - words[0].size, words[-1].y + words[-1].size
+        top, bottom = words[0].y - words[0].size, words[-1].y + words[-1].size
         # Rules are sought beside the codes, as the words may go on below the table.
         beside = [
             y for w in codes or words[:1] for y in range(int(w.y - w.size), int(w.y + w.size))
         ]
-        down = ink.take(beside, axis=0, mode="clip").mean(axis=0)
+        down = self._profile(beside, axis=0)
         across = [(word.left, word.right) for word in words]
         cuts = [_cut(a.right, b.left, across, down) for a, b in pairwise(self._labels.values())]
-        edges = [0, *(edge for cut in cuts for edge in cut), ink.shape[1]]
+        edges = [0, *(edge for cut in cuts for edge in cut), len(down)]
         columns = dict(zip(self._labels, zip(edges[::2], edges[1::2], strict=True), strict=True))
-        along = ink[:, int(code.left) : int(max(code.right, columns["kode"][1] - 3))].mean(axis=1)
+        along = self._profile(range(int(code.left), int(max(code.right, title.right))), axis=1)
         for word in words:
             if columns["kode"][0] < word.x < columns["kode"][1]:
                 along[int(word.y - word.size / 2) : int(word.y + word.size / 2)] = 0
@@ -142,7 +142,8 @@ class Layout:
         edge, first = int(columns["kode"][1]), bands[0] if codes else bottom
         if runs_on is not None and abs(edge - self._edge) < code.size:
             # What stands beside the table's rule, above any code, ends the last page's row.
-            ys = sorted(w.y for w in words if w.y < first and ink[int(w.y) % len(ink), edge])
+            rule = self._profile(range(edge - 1, edge + 3), axis=1)
+            ys = sorted(w.y for w in words if w.y < first and rule[int(w.y) % len(rule)])
             if ys:
                 old, rest = self.lines[runs_on], row(ys[0] - 1, ys[-1] + 1)
                 cells = tuple(f"{a} {b}".strip() for a, b in zip(old.cells, rest, strict=True))
@@ -151,19 +152,22 @@ class Layout:
         if not codes:
             return False
         self._emit(_fields([line for line in lines if line[0].y < first]))
-        self._emit(tuple(row(*band)) for band in zip(bands[::2], bands[1::2], strict=True))
+        # Every other band is a code's. One between them with a title and a site has lost its code.
+        rows = (tuple(row(*band)) for band in pairwise(bands))
+        self._emit(cells for n, cells in enumerate(rows) if n % 2 == 0 or (cells[1] and cells[3]))
         self.last_row, self._edge = len(self.lines) - 1, edge
         self._emit(_fields([line for line in lines if line[0].y > bands[-1]]))
         return True
 
-    def _rules(self) -> Any:
-        """True where the page is darker than what is around it, widened against a slight skew."""
+    def _profile(self, strip: Sequence[int], axis: int) -> Any:
+        """For each line of pixels across the strip, the share of it that a thin stroke darkens."""
         from scipy import ndimage
 
         if self._ink is None:
             grey = np.asarray(self._page.picture().convert("L"), dtype=np.int16)
-            self._ink = ndimage.maximum_filter(grey < ndimage.grey_closing(grey, 7) - 20, 3)
-        return self._ink
+            self._ink = grey < ndimage.grey_closing(grey, 7) - 12
+        ink = self._ink.take(strip, axis=axis, mode="clip")
+        return ndimage.maximum_filter1d(ink, 3, axis=1 - axis).mean(axis=axis)  # Against skew.
 
 
 def _cut(

@@ -8,6 +8,7 @@ from tools.base.text import shorten
 from tools.documents.cells import LIKE_A_CODE, CellReader, lead_up
 from tools.documents.document import Line, joined
 from tools.documents.notarial import in_pasal_3, plain_texts
+from tools.documents.titles import letters
 from tools.kbli.company import GivenCode
 from tools.reading.codes import ADDRESS, find_codes
 from tools.reading.places import is_postcode_of, provinces_in
@@ -157,7 +158,10 @@ class _Place:
         following = "" if ends_an_item else f"{after} {self.below}".partition(";")[0]
         preceding = re.split(r"\d{5}", f"{self.above} {before}")[-1]
         is_other = not given and re.fullmatch(r"\d{5}", number)  # An amount or a postcode.
-        is_due = self._is_cued(before) or (self.in_pasal_3 and self.expected and not is_other)
+        is_listed = self.in_pasal_3 or (
+            number in self.cells.titles and not letters(before) and letters(after)
+        )
+        is_due = self._is_cued(before) or (is_listed and self.expected and not is_other)
         code, doubt = confirmed(
             given or GivenCode(number), following, preceding if is_due else "", self.cells
         )

@@ -15,7 +15,7 @@ from tools.documents.layout import Page, Word
 # Old-style numerals look like letters. A title still has to bear the number out.
 _DIGITS = str.maketrans("OoIiılSsBZzg", "001111558229")
 _LIKE_DIGITS = re.compile(r"\b(?:[\dOoIiıl]{5,6}|(?=(?:[^\W\d]*\d){3})[\dOoIiılSsBZzg]{5})\b")
-_FILL = re.compile(r"[-–—_=~.]{3,}|[-–—]+$|(?<=\d{5})(?=[A-Z][a-z])")
+_FILL = re.compile(r"[-–—_=~.]{3,}|[-–—]+$|(?:(?<=\d{5})|(?<=\)))(?=[A-Z][a-z])")
 
 
 def read_picture(picture: Image.Image) -> Page:
@@ -28,8 +28,9 @@ def read_picture(picture: Image.Image) -> Page:
     for (box, text), strength in zip(lines, strengths, strict=True):
         if 0 < strength < 0.35 * np.percentile(strengths, 75):
             continue  # It shows through from the back.
-        (left, _), (right, _) = box.min(axis=0), box.max(axis=0)
-        size, step = 0.7 * np.linalg.norm(box[3] - box[0]), (right - left) / len(text)
+        size = 0.7 * np.linalg.norm(box[3] - box[0])  # A box has a margin.
+        left, right = box[:, 0].min() + size / 5, box[:, 0].max() - size / 5
+        step = (right - left) / len(text)
         text = _FILL.sub(lambda fill: " " * max(1, len(fill[0])), text)
         text = _LIKE_DIGITS.sub(lambda number: number[0].translate(_DIGITS), text)
         words += [

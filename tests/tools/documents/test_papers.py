@@ -147,3 +147,10 @@ def test_a_remark_names_its_page():
 def test_a_heading_with_noise(heading):
     text = "\n".join([heading, "- 56101 Warung;", "Pasal 4", *["Modal 10120 lembar"] * 20])
     assert lists(read(text, "akta.txt")) == {None: "56101"}
+
+
+def test_a_row_that_has_lost_its_code_is_said():
+    rows = [("56101", "Rumah Makan"), ("", "Kedai Minum"), ("47111", "Toko Swalayan")]
+    document = read(make_nib(rows), "nib.pdf")
+    assert lists(document) == {"PT CONTOH RASA": "56101 47111"}
+    assert doubts(document) == ('Page 2: "Kedai Minum" was not read as a code.',)
