@@ -92,3 +92,12 @@ def make_pdf(*pages, encrypted=False):
         f"{body}xref\n0 {size}\n0000000000 65535 f \n{offsets}"
         f"trailer\n<</Size {size}/Root 1 0 R{lock}>>\nstartxref\n{len(body)}\n%%EOF\n"
     ).encode()
+
+
+def workbook_with_a_cell_at(address):
+    output = io.BytesIO()
+    with xlsxwriter.Workbook(output) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "KBLI")
+        sheet.write(address, "x")
+    return output.getvalue()

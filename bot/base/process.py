@@ -94,7 +94,7 @@ async def _result(pipe: Connection, on_progress: OnProgress | None) -> Any:
 
 def _serve(parent: Connection, job: Callable[..., Any], arguments: Sequence[Any]) -> None:
     listener.set(lambda *progress: parent.send(("progress", progress)))
-    os.nice(10)
+    os.nice(3)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_LIMIT_BYTES, _MEMORY_LIMIT_BYTES))

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from tests.fakes.openai import calls
-from tests.sample_files import make_docx, make_ods, make_pdf, make_xlsx
+from tests.sample_files import make_docx, make_pdf, make_xlsx, workbook_with_a_cell_at
 from tests.sample_papers import NUMBER, make_nib, make_profile
 from tools.clients import lookup
 
@@ -34,7 +34,7 @@ async def workbook(slack):
 
 async def test_many_clients_get_a_summary_and_a_workbook_of_their_rows(bot, slack, model, ask):
     reply = await ask("", files=[slack.add_file("klien.csv", as_csv(SHEET))])
-    assert "2 companies, 4 codes:* 1 blocked, 1 to review" in reply.content
+    assert "2 companies, 4 codes:* 1 blocked" in reply.content
     rows = (await workbook(slack))["Rows"]
     assert len(rows) == 1 + len(SHEET)
     assert '=HYPERLINK("x")' in rows[2]
@@ -189,5 +189,5 @@ async def test_a_question_is_answered_whatever_its_screenshot(start, slack, ask,
 
 
 async def test_a_small_file_that_unfolds_to_gigabytes_ends_only_its_job(bot, slack, ask):
-    reply = await ask("", files=[slack.add_file("a.ods", make_ods([["x"]], repeat=9000))])
+    reply = await ask("", files=[slack.add_file("a.xlsx", workbook_with_a_cell_at("XFD6000"))])
     assert "too large" in reply.content

@@ -165,9 +165,12 @@ class Layout:
 
         if self._ink is None:
             grey = np.asarray(self._page.picture().convert("L"), dtype=np.int16)
-            self._ink = grey < ndimage.grey_closing(grey, 7) - 12
+            self._ink = ndimage.grey_closing(grey, 7) - grey
         ink = self._ink.take(strip, axis=axis, mode="clip")
-        return ndimage.maximum_filter1d(ink, 3, axis=1 - axis).mean(axis=axis)  # Against skew.
+        ink = ndimage.maximum_filter1d(ink, 3, axis=1 - axis)  # Against a slight skew.
+        # Rules may be pale, but those that show through from the back are paler than the page's.
+        faintest = np.clip(0.4 * np.percentile(ink, 10, axis=axis).max(), 12, 30)
+        return (ink > faintest).mean(axis=axis)
 
 
 def _cut(

@@ -1,10 +1,7 @@
-import io
-
 import pytest
-import xlsxwriter
 
 from bot.views.wording import word
-from tests.sample_files import make_pdf, make_xlsx, make_zip
+from tests.sample_files import make_pdf, make_xlsx, make_zip, workbook_with_a_cell_at
 from tests.tools.documents.reading import read
 from tools.base.language import Language
 from tools.base.remarks import Problem
@@ -12,15 +9,6 @@ from tools.documents.document import MAX_BYTES, MAX_PAGES, MAX_ROWS, Upload
 from tools.documents.reader import read_lines
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-
-
-def workbook_with_a_cell_at(address):
-    output = io.BytesIO()
-    with xlsxwriter.Workbook(output) as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "KBLI")
-        sheet.write(address, "x")
-    return output.getvalue()
 
 
 REFUSED = [
