@@ -11,7 +11,8 @@ from tools.kbli.catalogue import Edition
 from tools.reading.spans import Span, line_before, verbose_pattern
 from tools.reading.vocabulary import ASKING
 
-EDITIONS: dict[str, Edition] = {"2017": 2017, "2020": 2020, "2025": 2025}
+# BPS's own correspondence table calls the 2017 revision "KBLI 2015".
+EDITIONS: dict[str, Edition] = {"2015": 2017, "2017": 2017, "2020": 2020, "2025": 2025}
 CURRENT: Edition = 2025
 YEAR = f"(?:{'|'.join(EDITIONS)})"
 
