@@ -162,7 +162,10 @@ def _upgrade(connection: Connection) -> None:
 
 
 def _storable_json(value: Any) -> str:
+    return without_nul(to_json(value).decode())
+
+
+def without_nul(json: str) -> str:
     """jsonb refuses NUL, which a file or a model can produce; it is stored as its symbol."""
     # Escaped backslashes are set aside first, so that a typed "\\u0000" is left alone.
-    pieces = to_json(value).decode().split("\\\\")
-    return "\\\\".join(piece.replace("\\u0000", "␀") for piece in pieces)
+    return "\\\\".join(piece.replace("\\u0000", "␀") for piece in json.split("\\\\"))
