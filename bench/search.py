@@ -9,17 +9,17 @@ import csv
 import json
 import os
 import pickle
-import random
 import statistics
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 import bm25s  # type: ignore[import-untyped]
 
+from bench.search_briefs import Marked, Span, marked_briefs, outcomes, pairs, singles
 from tools.kbli.catalogue import Catalogue
 from tools.kbli.glossary import load_glossary
 from tools.kbli.notes import parse_notes
@@ -31,12 +31,6 @@ from tools.search.fit import check_fit
 
 T = TypeVar("T")
 PARTS = ("development", "held back", "whole")
-
-
-@dataclass(frozen=True)
-class Brief:
-    text: str
-    activities: Sequence[frozenset[str]]
 
 
 class Baseline:
@@ -74,10 +68,10 @@ def read_cases(folder: Path) -> Iterator[Case]:
             yield Case(row["query"], frozenset(row["codes"].split()), group)
 
 
-def read_briefs(folder: Path) -> Iterator[Brief]:
+def read_briefs(folder: Path) -> Iterator[Marked]:
     for line in (folder / "briefs.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
-        yield Brief(row["brief"], [frozenset(each["codes"]) for each in row["activities"]])
+        yield Marked(row["brief"], [Span(sorted(each["codes"])) for each in row["activities"]])
 
 
 def print_table(title: str, rows: Iterable[Sequence[str]]) -> None:
@@ -106,39 +100,29 @@ def baseline_rows(baseline: Baseline, cases: Sequence[Case]) -> Iterator[list[st
         yield [group, shown(Accuracy.of(ranks))]
 
 
-def message_outcomes(
-    search: Search, catalogue: Catalogue, briefs: Sequence[Brief]
-) -> dict[str, list[bool]]:
-    outcomes: dict[str, list[bool]] = {}
-    chance, leaves = random.Random(0), catalogue.leaves()
-    for brief in briefs:
-        activities = search.activities(brief.text)
-        offered = {hit.entry.code for activity in activities for hit in activity.hits}
-        held = [entry for codes in brief.activities if (entry := catalogue.get(min(codes)))]
-        divisions = {entry.code[:2] for entry in held}
-        strangers = chance.sample([e for e in leaves if e.code[:2] not in divisions], 10)
-        fit = check_fit(search, brief.text, held)
-        planted = check_fit(search, brief.text, held + strangers)
-        lacking = [check_fit(search, brief.text, [e for e in held if e != gone]) for gone in held]
-        for measure, results in {
-            "a right code among the candidates": [bool(offered & c) for c in brief.activities],
-            "split into the right number": [len(activities) == len(brief.activities)],
-            "right code called unsupported": [entry in fit.unsupported for entry in held],
-            "right list with an uncovered activity": [bool(fit.uncovered)],
-            "planted code caught": [entry in planted.unsupported for entry in strangers],
-            "removed code caught": [len(f.uncovered) > len(fit.uncovered) for f in lacking],
-        }.items():
-            outcomes.setdefault(measure, []).extend(results)
-    return outcomes
-
-
 def message_rows(
-    search: Search, catalogue: Catalogue, briefs: Sequence[Brief]
+    search: Search, catalogue: Catalogue, parts: Iterable[Sequence[Marked]]
 ) -> Iterator[list[str]]:
-    parts = ([brief for brief in briefs if in_part(brief.activities[0], p)] for p in PARTS)
-    outcomes = [message_outcomes(search, catalogue, part) for part in parts]
-    for measure in outcomes[-1]:
-        yield [measure, *(share(each.get(measure, ())) for each in outcomes)]
+    found = [outcomes(search, catalogue, part) for part in parts]
+    for measure in found[-1]:
+        yield [measure, *(share(each.get(measure, ())) for each in found)]
+
+
+def messages(folder: Path, cases: Sequence[Case]) -> dict[str, list[list[Marked]]]:
+    """Each set's development part and held-back part."""
+    given, ours = list(read_briefs(folder)), list(marked_briefs())
+    found: dict[str, list[list[Marked]]] = defaultdict(list)
+    for part in PARTS[:2]:
+        own = [case for case in cases if in_part(case.codes, part)]
+        found["Briefs"].append(
+            [b for b in given if in_part(frozenset(b.activities[0].codes), part)]
+        )
+        for name, is_single in (("Our briefs", False), ("Our single activities", True)):
+            fitting = (b for b in ours if b.is_development == (part == "development"))
+            found[name].append([b for b in fitting if (len(b.activities) == 1) == is_single])
+        found["Two everyday names"].append(list(pairs([c for c in own if c.group == "field"], 400)))
+        found["Enquiries"].append(singles([c for c in own if c.group.startswith("enquiries")]))
+    return found
 
 
 def timed(label: str, call: Callable[[T], object], inputs: Iterable[T]) -> list[str]:
@@ -192,15 +176,14 @@ def main() -> None:
     precedents = [Precedent(n, row["description"], row["code"]) for n, row in enumerate(rows)]
     search = Search(catalogue)
     unofficial = Search(Catalogue((), (), catalogue.glossary))
-    enquiries = [Brief(c.query, [c.codes]) for c in cases if c.group.startswith("enquiries")]
 
     header = ["top-1 / top-5 / top-15 (cases)", *PARTS]
     print_table("Search", [header, *accuracy_rows(search, cases)])
     print_table("With precedents", accuracy_rows(search.with_precedents(precedents), cases))
     print_table("On the glossary alone", accuracy_rows(unofficial, cases))
     print_table("Plain bm25s, whole", baseline_rows(Baseline(catalogue), cases))
-    print_table("Briefs", message_rows(search, catalogue, briefs))
-    print_table("Enquiries", message_rows(search, catalogue, enquiries))
+    for name, parts in messages(arguments.folder, cases).items():
+        print_table(name, message_rows(search, catalogue, parts))
     speeds = speed_rows(catalogue, precedents, [c.query for c in cases], [b.text for b in briefs])
     print_table("Speed", [["milliseconds", "median", "95th percentile"], *speeds])
     development = [case for case in cases if in_part(case.codes, "development")]

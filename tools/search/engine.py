@@ -1,8 +1,9 @@
 """Finds codes for a description of a business, in English or Indonesian."""
 
 import copy
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
@@ -20,7 +21,8 @@ from tools.search.postings import Vector, best_first
 from tools.search.precedents import Precedent, PrecedentIndex
 from tools.search.query import Query, read_query
 from tools.search.rivals import contrast, rivals
-from tools.search.splitting import split
+from tools.search.splitting import Judge, Splitter
+from tools.search.statements import Statement
 from tools.search.talk import signs
 from tools.search.weights import Signs, odds
 from tools.search.words import Token, tokenize, with_senses
@@ -57,6 +59,8 @@ class Reading:
     scores: Vector
     precedents: Mapping[int, Precedent]
     settled: bool = False
+    apart: tuple[float, float] = (math.inf, math.inf)
+    """As a statement's."""
 
     def hits(self, limit: int) -> list[Hit]:
         return [self.hit(at) for at in best_first(self.scores, limit)]
@@ -179,21 +183,35 @@ class Search:
     def language(self, text: str) -> Language | None:
         return language_of(text, self._vocabulary)
 
-    # An audit reads its description twice: to rank heirs, and to check the fit.
+    # An audit reads its description for each code with several heirs.
     @lru_cache(maxsize=4)  # noqa: B019
-    def read(self, message: str) -> tuple[Reading, list[Reading]]:
+    def read(self, message: str, least_odds: float = 0) -> tuple[Reading, list[Reading]]:
         """The message scored as a whole, and by activity: no parts when nothing matches."""
         tokens = self._tokens(message)
         whole = self._read(message, tokens)
-        clauses = [] if whole.settled else split(tokens, whole.index, self._vocabulary)
-        if len(clauses) < 2:
+        found = (
+            []
+            if whole.settled
+            else Splitter(tokens, whole.index, self._vocabulary).split(least_odds)
+        )
+        if len(found) < 2:
             return whole, [whole] if whole.scores.any() else []
-        parts = []
-        for clause in clauses:
-            own = tokens[clause.start : clause.end]
-            first = next((token for token in own if token.role in ("word", "negation")), own[0])
-            parts.append(self._read(message[first.start : own[-1].end], own, query=clause.query))
-        return whole, parts
+        return whole, [self._read_part(message, tokens, part) for part in found]
+
+    def judge_splits(self, message: str, judge: Judge) -> None:
+        """Shows each possible cut to `judge`, for fitting the weights."""
+        Splitter(self._tokens(message), self._indexes[2025], self._vocabulary).split(judge=judge)
+
+    def _read_part(self, message: str, tokens: Sequence[Token], part: Statement) -> Reading:
+        own = tokens[part.start : part.end]
+        first = next((token for token in own if token.role in ("word", "negation")), own[0])
+        words = [
+            message[first.start : own[-1].end],
+            *(message[t.start : t.end] for t in part.goods),
+        ]
+        own = [*own, *part.goods]
+        query = Query(read_query(own, self._vocabulary).words, part.query.cues)
+        return replace(self._read(" ".join(words), own, query=query), apart=part.apart)
 
     def _is_decided(self, text: str) -> bool:
         return self._read(text, self._tokens(text)).settled

@@ -1,18 +1,23 @@
 """Compares a list of codes with the business that it is meant to describe."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tools.kbli.catalogue import Entry
-from tools.search.engine import FEWEST_HITS, MOST_ACTIVITIES, Activity, Search
+from tools.search.engine import FEWEST_HITS, MOST_ACTIVITIES, Activity, Reading, Search
+from tools.search.postings import Vector, best_first
+from tools.search.weights import Signs, odds
 
-# Each is a held code's score as a share of the best code's, for one activity.
-SUPPORTS = 0.2
-COVERS = 0.5
-CLEAR = 1.3
-"""A part of a description that scores less may be only a remark."""
+POSSIBLY_APART = -3.0
+"""The log odds from which words are checked on their own. A held code can still answer both."""
+DEEPEST_RANK = 200
+SUPPORTS = 0.1
+"""A held code's score as a share of the best code's, for any one activity."""
+AGAINST_A_MODEL = 3.0
+"""The log odds from which search doubts a model that has read the description: 20 to 1."""
 
 
 @dataclass(frozen=True)
@@ -28,25 +33,57 @@ def check_fit(
     search: Search, business: str, held: Sequence[Entry], chosen: Sequence[Entry] = ()
 ) -> Fit:
     """`chosen` are a model's codes for the business. They count as held, and are not doubted."""
-    whole, parts = search.read(business)
+    whole, parts = search.read(business, POSSIBLY_APART)
     if not parts:
         return Fit([], [], understood=False)
     positions = whole.index.positions
     leaves = [entry for entry in dict.fromkeys([*held, *chosen]) if entry.code in positions]
-    places = [positions[entry.code] for entry in leaves]
-    shares = [part.shares()[places] for part in parts]
-    support = np.max([whole.shares()[places], *shares], axis=0)
-    uncovered = [
-        part
-        for part, share in zip(parts, shares, strict=True)
-        if not (share >= (SUPPORTS if chosen else COVERS)).any()
-        and (part is whole or part.scores.max() >= CLEAR)
+    support = np.max([reading.shares() for reading in (whole, *parts)], axis=0)
+    groups = {hit.entry.code[:3] for part in parts for hit in part.hits(1)}
+    unsupported = [
+        entry
+        for entry in leaves
+        if support[positions[entry.code]] < SUPPORTS
+        and entry.code[:3] not in groups
+        and entry not in chosen
     ]
-    return Fit(
-        [
-            entry
-            for entry, share in zip(leaves, support, strict=True)
-            if share < SUPPORTS and entry not in chosen
-        ],
-        [Activity(part.text, part.hits(FEWEST_HITS)) for part in uncovered[:MOST_ACTIVITIES]],
-    )
+    uncovered = [
+        Activity(part.text, part.hits(FEWEST_HITS))
+        for part, signs in zip(parts, signs_of_a_gap(parts, leaves), strict=True)
+        if not leaves or odds("uncovered", signs) > (AGAINST_A_MODEL if chosen else 0)
+    ]
+    return Fit(unsupported, uncovered[:MOST_ACTIVITIES])
+
+
+def signs_of_a_gap(parts: Sequence[Reading], held: Sequence[Entry]) -> Iterator[Signs]:
+    """For each activity, what speaks for and against its having no code among these."""
+    index = parts[0].index
+    places = [index.positions[entry.code] for entry in held]
+    shares = np.array([_shares_in_kind(part)[places] for part in parts])
+    best = shares.max(axis=0, initial=0)
+    for part, own in zip(parts, shares, strict=True):
+        # A code that answers another activity far better is that activity's.
+        is_free = (own >= best) | (best < 0.3)
+        share = float(own.max(initial=0))
+        free_share = float(own[is_free].max(initial=0))
+        found = part.scores[places][is_free & (own > 0)].max(initial=0)
+        rank = int((part.scores > found).sum()) + 1 if found else DEEPEST_RANK
+        leaders = [index.entries[at].code for at in best_first(part.scores, FEWEST_HITS)]
+        free = [entry.code for entry, is_so in zip(held, is_free, strict=True) if is_so]
+        yield {
+            "held": share,
+            "held_and_hardly_apart": share * (min(part.apart) < 1),
+            "best_of_the_held": free_share == 1,
+            "found_for_it": max(1 - math.log(rank) / math.log(DEEPEST_RANK), 0),
+            "same_division": any(a[:2] == b[:2] for a in leaders for b in free),
+            "score": min(float(part.scores.max()), 3),
+            "named": min(float(index.whole_names(part.query, headwords=True).max()), 0.6),
+            "doubtful_start": max(2 - part.apart[0], 0),
+            "doubtful_end": max(2 - part.apart[1], 0),
+        }
+
+
+def _shares_in_kind(part: Reading) -> Vector:
+    """Selling tractors is a near miss in a search for renting them out, but covers none of it."""
+    factors = part.index.kinds.factors(part.query.cues)
+    return part.shares() * np.minimum(factors / factors[part.scores.argmax()], 1) ** 2

@@ -13,7 +13,7 @@ from tools.search.features import Features
 from tools.search.kinds import Kinds
 from tools.search.postings import Postings, Vector
 from tools.search.query import WEIGHTS, Query
-from tools.search.words import exact, pair
+from tools.search.words import exact, load_lexicon, pair
 
 # What a word counts as written, by its root, and with its neighbour; and each time it is repeated.
 EXACT = 0.5
@@ -39,6 +39,8 @@ class Index:
     """Each title, name and term is a document of its own."""
     name_codes: NDArray[np.integer]
     name_sizes: Vector
+    is_headword: NDArray[np.bool_]
+    """For each name: it is what the trade is called, and not one of its goods or tasks."""
     kinds: Kinds
     prior: Vector
     groups: NDArray[np.integer]
@@ -84,16 +86,21 @@ class Index:
 
     def _coverage(self, query: Query) -> Vector:
         """The share of the words that each code has: "kursus" rules out a salon, though common."""
-        said = {w.root: w.weight / WEIGHTS[w.role] for w in query.words if w.role != "vague"}
-        columns = self._columns(said)
-        codes, values, which = self.codes.gather({column: n for n, column in enumerate(columns)})
-        weights, at = np.array([*columns.values()]), which.astype(int)
-        present = np.minimum(values / self.rarities[list(columns)][at] / PRESENT, 1)
-        held = np.bincount(codes, weights[at] * present, len(self.entries))
-        coverage: Vector = (held / weights.sum() + 0.1) / 1.1
-        return coverage
+        cues = load_lexicon().cues
+        held, total = np.zeros(len(self.entries)), 0.0
+        for root, word in {word.root: word for word in query.words if word.role != "vague"}.items():
+            if (column := self.features.column(root)) is None:
+                continue
+            codes, values = self.codes.of(column)
+            present = np.zeros(len(held))
+            present[codes] = np.minimum(values / (self.rarities[column] * PRESENT), 1)
+            if word.text in cues:  # every rental code has "rent", however it words it
+                present[self.kinds.of_kind(cues[word.text])] = 1
+            weight = word.weight / WEIGHTS[word.role]
+            held, total = held + weight * present, total + weight
+        return (held / total + 0.1) / 1.1
 
-    def whole_names(self, query: Query) -> Vector:
+    def whole_names(self, query: Query, headwords: bool = False) -> Vector:
         """Credits each code for the one name or term of its that is nearest to being the query."""
         roots = {word.root: word.weight for word in sorted(query.words, key=lambda w: w.weight)}
         names, values, weights = self.names.gather(self._columns(roots))
@@ -102,5 +109,6 @@ class Index:
         best = np.zeros(len(self.entries))
         credit = np.bincount(which, values * weights) * share**2
         credit *= np.bincount(which, weights) / (sum(roots.values()) or 1)
+        credit *= self.is_headword[touched] if headwords else 1
         np.maximum.at(best, self.name_codes[touched], credit)
         return best

@@ -25,6 +25,8 @@ PASSING = 0.3
 """A mention weaker than this makes a word less common than a term does."""
 DILUTION = 0.75
 COMMON_IN_NAME = 0.4
+HEADS = 4
+"""A code's first terms name its trade."""
 POPULARITY = 0.2
 FEW_TERMS, USUAL_TERMS, MANY_TERMS = 8, 30, 60
 
@@ -60,6 +62,12 @@ def _index(catalogue: Catalogue, edition: Edition, corpus: Corpus) -> Index:
     name_codes, rows = names.nonzero()
     emphasis = np.where(corpus.is_telling, 1, COMMON_IN_NAME * corpus.is_root)
     words = scale_columns(corpus.matrix[rows], rarity * emphasis)
+    headwords = [
+        at * len(corpus.rows) + corpus.rows[name]
+        for at, own in enumerate(glosses)
+        for g in own
+        for name in (g.english, g.indonesian, *g.english_terms[:HEADS], *g.indonesian_terms[:HEADS])
+    ]
     # The glossary is longest where firms really register.
     terms = [max(map(_term_count, own), default=0) for own in glosses]
     return Index(
@@ -71,6 +79,7 @@ def _index(catalogue: Catalogue, edition: Edition, corpus: Corpus) -> Index:
         names=as_postings(words),
         name_codes=name_codes,
         name_sizes=words.sum(axis=1),
+        is_headword=np.isin(name_codes.astype(int) * len(corpus.rows) + rows, headwords),
         kinds=Kinds(kinds, entries),
         prior=(np.clip(terms, FEW_TERMS, MANY_TERMS) / USUAL_TERMS) ** POPULARITY,
         groups=np.unique([entry.code[:3] for entry in entries], return_inverse=True)[1],

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tools.kbli.catalogue import Entry
 from tools.kbli.glossary import Kind
@@ -33,6 +34,12 @@ class Kinds:
         self._cued["stall"] = self._cued["retails"] * STALL_RETAILS + eateries
         self._cued["teaches"] = 1.0 * np.array([entry.code.startswith("85") for entry in entries])
         self._uncued = np.array([UNCUED.get(kind, 0.0) for kind in kinds])
+
+    def of_kind(self, kind: str) -> NDArray[np.bool_]:
+        return self._cued[kind] > 0
+
+    def is_of_goods(self, at: int) -> bool:
+        return not self._cued["serves"][at]
 
     def factors(self, cues: Mapping[str, float]) -> Vector:
         cued = np.zeros(len(self._uncued))

@@ -19,6 +19,10 @@ class Postings:
     documents: NDArray[np.int32]
     values: NDArray[np.float32]
 
+    def of(self, feature: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        own = slice(self.starts[feature], self.starts[feature + 1])
+        return self.documents[own], self.values[own]
+
     def gather(self, weights: Mapping[int, float]) -> tuple[NDArray[np.int32], Vector, Vector]:
         """The document, the value and the feature's weight for each posting of these features."""
         features = np.fromiter(weights, np.intp, len(weights))

@@ -1,6 +1,7 @@
-"""Cuts a message where one activity ends and the next begins."""
+"""Decides where one activity ends and the next begins."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -8,147 +9,181 @@ import numpy as np
 
 from tools.search.index import Index
 from tools.search.postings import Vector
-from tools.search.query import Query, read_query
+from tools.search.query import Query
+from tools.search.statements import Statement, opening, statements
 from tools.search.vocabulary import Vocabulary
-from tools.search.words import NEGATED, Token, load_lexicon
+from tools.search.weights import Signs, odds
+from tools.search.words import Token, load_lexicon
 
-# How well one code must answer both neighbours, as a share of each one's best, to join them.
-JOINS_OTHER_KIND = 0.8
-JOINS_CLAUSE = 0.7
-JOINS_LIST_ITEM = 0.5
-JOINS_REMARK = 0.2
-# The least score at which words name an activity of their own.
-CLAUSE_ALONE = 0.9
-ITEM_ALONE = 1.2
-IN_LIST = 1.5
-"""Words count for this much more in a list, whose items are short."""
 INHERITED_CUE = 0.7
-SHORTEST_LIST = 3
-"""So many statements are a list even with only commas between them."""
+MOST_WORDS_RESCORED = 30
+"""A longer group adds its statements' scores up, so that a long message takes linear time."""
+
+_LISTINGS = ("customers", "details")
+_AND = frozenset({"and", "dan", "&"})
+
+Judge = Callable[[Signs, Token, Token], float]
+"""The log odds that a new activity begins, given the signs and a word on each side."""
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
-    """Tokens `start` to `end` of a message."""
-
-    start: int
-    end: int
-    query: Query
-    listed: bool
-    """An item of a list, as opposed to a remark after a comma."""
-
-    def joined(self, later: "Clause") -> "Clause":
-        cues = {**later.query.cues, **self.query.cues}
-        query = Query([*self.query.words, *later.query.words], cues)
-        return Clause(self.start, later.end, query, self.listed)
+class _Group:
+    statement: Statement
+    scores: Vector
+    named: float
+    """How nearly it holds what some trade is called."""
+    listing: str | None = None
+    """It goes on with a list of "customers" or "details" that began before it."""
 
 
-def split(tokens: Sequence[Token], index: Index, vocabulary: Vocabulary) -> list[Clause]:
-    """Neighbouring clauses stay together when one code answers both."""
-    groups: list[Clause] = []
-    before = np.zeros(0)
-    statements = _statements(tokens, vocabulary)
-    is_list = len(statements) >= SHORTEST_LIST and (
-        statements[-1].listed or not statements[0].listed
-    )
-    for clause in statements:
-        announced = _is_announced(tokens[clause.start : clause.end])
-        if groups and not (announced or clause.query.cues):  # "wholesale of rice and cement"
-            cues = {kind: INHERITED_CUE * cue for kind, cue in groups[-1].query.cues.items()}
-            clause = replace(clause, query=replace(clause.query, cues=cues))
-        scores = index.scores(clause.query)
-        if not scores.any():
-            continue
-        if groups and _continues(groups[-1], before, clause, scores, announced, is_list):
-            groups[-1], before = groups[-1].joined(clause), before + scores
-        else:
-            groups.append(clause)
-            before = scores
-    return groups
+def _fitted(signs: Signs, _before: Token, _after: Token) -> float:
+    return odds("new_activity", signs)
 
 
-def _is_announced(tokens: Sequence[Token]) -> bool:
-    """A verb or an article opens a new activity: "and a bar", but "laptops and printers"."""
-    cues = load_lexicon().cues
-    return tokens[0].role == "filler" or any(token.text in cues for token in _opening(tokens))
+class Splitter:
+    def __init__(self, tokens: Sequence[Token], index: Index, vocabulary: Vocabulary) -> None:
+        self._tokens, self._index, self._vocabulary = tokens, index, vocabulary
+
+    def split(self, least_odds: float = 0, judge: Judge = _fitted) -> list[Statement]:
+        """Joins the likeliest neighbours first. A label, as "Healthcare group:", is left out."""
+        groups = self._groups()
+
+        def apart(at: int) -> float:
+            before, after = groups[at], groups[at + 1]
+            sides = (self._words(before.statement)[-1], self._words(after.statement)[0])
+            return judge(self._signs(before, after), *sides)
+
+        cuts = [apart(at) for at in range(len(groups) - 1)]
+        while cuts and min(cuts) <= least_odds:
+            at = cuts.index(min(cuts))
+            groups[at : at + 2] = [self._joined(groups[at], groups[at + 1])]
+            del cuts[at]
+            for beside in range(max(at - 1, 0), min(at + 1, len(cuts))):
+                cuts[beside] = apart(beside)
+        if len(groups) > 2 and self._is_label(groups[0].statement, "firms"):
+            del groups[0], cuts[0]
+        edges = [math.inf, *cuts, math.inf]
+        return [
+            replace(group.statement, apart=(edges[at], edges[at + 1]))
+            for at, group in enumerate(groups)
+        ]
+
+    def _groups(self) -> list[_Group]:
+        groups: list[_Group] = []
+        found = statements(self._tokens, self._vocabulary)
+        for statement in found if len(found) > 1 else ():
+            if statement is not found[-1] and self._is_label(statement, "groups"):
+                continue
+            if groups and not (self._is_announced(statement) or statement.query.cues):
+                # "wholesale of rice and cement"
+                cues = groups[-1].statement.query.cues
+                cues = {kind: min(cue, INHERITED_CUE) for kind, cue in cues.items()}
+                statement = replace(statement, query=replace(statement.query, cues=cues))
+            if (scores := self._index.scores(statement.query)).any():
+                named = float(self._index.whole_names(statement.query, headwords=True).max())
+                listing = self._listing(groups[-1], statement) if groups else None
+                groups.append(_Group(statement, scores, named, listing))
+        return groups
+
+    def _listing(self, before: _Group, statement: Statement) -> str | None:
+        phrases, own = load_lexicon().phrases, self._own(statement)
+        since = self._tokens[before.statement.start : statement.start + 1]
+        if own[0].text not in phrases["details"] and (
+            self._is_announced(statement) or any(_is_firm_cut(token) for token in since)
+        ):
+            return None
+        begun = (name for t in reversed(since) for name in _LISTINGS if t.text in phrases[name])
+        return next(begun, before.listing)
+
+    def _joined(self, before: _Group, after: _Group) -> _Group:
+        statement, named = before.statement.joined(after.statement), max(before.named, after.named)
+        if len(statement.query.words) > MOST_WORDS_RESCORED:
+            words = statement.query.words[:MOST_WORDS_RESCORED]
+            statement = replace(statement, query=replace(statement.query, words=words))
+            return _Group(statement, before.scores + after.scores, named, before.listing)
+        return _Group(statement, self._index.scores(statement.query), named, before.listing)
+
+    def _signs(self, before: _Group, after: _Group) -> Signs:
+        earlier, later = before.statement, after.statement
+        between = self._tokens[earlier.end : later.start]
+        cut = {token.text for token in between}
+        first, second = before.scores / before.scores.max(), after.scores / after.scores.max()
+        agreement = float(np.minimum(first, second).max())
+        codes = [self._index.entries[int(scores.argmax())].code for scores in (first, second)]
+        kinds = {_kind(earlier.query), _kind(later.query)}
+        announced = self._is_announced(later)
+        rest = takewhile(
+            lambda token: token.text not in ".\n", self._tokens[earlier.end : later.end + 30]
+        )
+        remarks = load_lexicon().phrases["remarks"]
+        return {
+            "one_code_answers_both": agreement,
+            "some_code_touches_both": min(agreement, 0.3),
+            "same_code": codes[0] == codes[1],
+            "score": min(float(after.scores.max()), 2.5),
+            "score_before": min(float(before.scores.max()), 2.5),
+            "named": min(after.named, 0.6),
+            "named_before": min(before.named, 0.6),
+            "one_word": len(self._words(later)) == 1 and not announced,
+            "only_goods": not announced and self._index.kinds.is_of_goods(int(second.argmax())),
+            "announced": announced,
+            "both_announced": announced and self._is_announced(earlier),
+            "another_kind": len(kinds - {None, "sells"}) == 2,
+            "shares_goods": bool(earlier.goods or later.goods),
+            "passive": self._is_passive(later),
+            "one_more_customer": after.listing == "customers",
+            "one_more_detail": after.listing == "details",
+            "remark": any(token.text in remarks for token in self._own(later)),
+            "in_no_list": cut == {","} and not any(token.role == "join" for token in rest),
+            "opens_with_an_aside": not any(t.is_content for t in opening(self._own(later))),
+            "after_and": not cut.isdisjoint(_AND),
+            "after_also": any(t.role == "join" and t.text not in _AND for t in between),
+            "after_a_semicolon_or_line": not cut.isdisjoint(";\n"),
+            "after_a_bracket_or_colon": not cut.isdisjoint("(:"),
+            "after_a_label": self._is_label(earlier, "firms"),
+        }
+
+    def _own(self, statement: Statement) -> Sequence[Token]:
+        return self._tokens[statement.start : statement.end]
+
+    def _words(self, statement: Statement) -> list[Token]:
+        return [token for token in self._own(statement) if token.is_content]
+
+    def _is_announced(self, statement: Statement) -> bool:
+        """A verb or an article opens a new activity: "and a bar", but "laptops and printers"."""
+        own, cues = self._own(statement), load_lexicon().cues
+        return own[0].role == "filler" or any(token.text in cues for token in opening(own))
+
+    def _is_passive(self, statement: Statement) -> bool:
+        """A remark on what is done with the goods: "sold in cans", "dikemas"."""
+        first, *rest = self._own(statement)
+        if first.text.startswith("di"):
+            return first.text[2:].startswith(self._vocabulary.root(first.text))
+        is_participle = first.text.endswith("ed") or first.text in (
+            "made",
+            "sold",
+            "kept",
+            "bought",
+        )
+        return is_participle and all(token.role != "word" for token in rest[:1])
+
+    def _is_label(self, statement: Statement, umbrellas: str) -> bool:
+        """It has the form of a heading, with a word from this list at either end."""
+        words = [token.text for token in opening(self._own(statement)) if token.is_content]
+        after = self._tokens[statement.end].text
+        if after in _AND or after == "+" or (after == "," and umbrellas == "firms"):
+            return False
+        is_heading = umbrellas == "firms" and after == ":"
+        return is_heading or not load_lexicon().phrases[umbrellas].isdisjoint(
+            words[:1] + words[-1:]
+        )
 
 
-def _opening(tokens: Sequence[Token]) -> list[Token]:
-    return list(takewhile(lambda token: token.role != "aside", tokens))
+def _is_firm_cut(token: Token) -> bool:
+    return token.text in ".;\n" or (token.role == "join" and token.text not in _AND)
 
 
-def _continues(
-    group: Clause, before: Vector, clause: Clause, scores: Vector, announced: bool, is_list: bool
-) -> bool:
-    agreement = float(np.minimum(before / before.max(), scores / scores.max()).max())
-    weakest = min(float(before.max()), float(scores.max()))
-    kinds, earlier = set(clause.query.cues), set(group.query.cues)
-    weakest *= IN_LIST if is_list else 1
-    if not (clause.listed or is_list):
-        return agreement >= JOINS_REMARK or weakest < ITEM_ALONE
-    if not announced:
-        return agreement >= JOINS_LIST_ITEM or weakest < ITEM_ALONE
-    if kinds and earlier and kinds.isdisjoint(earlier):
-        return agreement >= JOINS_OTHER_KIND
-    return agreement >= JOINS_CLAUSE or weakest < CLAUSE_ALONE
-
-
-def _statements(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Clause]:
-    """Clauses with a subject of their own, each joined by its neighbours that have none."""
-    statements: list[Clause] = []
-    waiting: Clause | None = None
-    for clause in _clauses(tokens, vocabulary):
-        own = tokens[clause.start : clause.end]
-        if not (clause.query.cues or clause.query.telling_roots):
-            continue
-        # "import and sell laptops" looks ahead; "buy beans and export them" looks back.
-        goes_on = clause.end < len(tokens) and tokens[clause.end].text not in ".?!\n"
-        is_bare_verb = not clause.query.telling_roots and own[-1].role in ("word", "vague")
-        looks_back = _looks_back(own, clause.query) or _is_passive(own, vocabulary)
-        if statements and not _is_announced(own):  # "to resellers and hotels"
-            before = tokens[max(statements[-1].start, clause.start - 4) : clause.start]
-            in_aside = any(token.role == "aside" for token in before)
-            looks_back |= in_aside and len(own) <= 2 and before[-1].role == "join"
-        clause, waiting = waiting.joined(clause) if waiting else clause, None
-        if is_bare_verb and goes_on:
-            waiting = clause
-        elif statements and looks_back:
-            statements[-1] = statements[-1].joined(clause)
-        else:
-            statements.append(clause)
-    if waiting:
-        statements[-1:] = [statements[-1].joined(waiting) if statements else waiting]
-    return statements
-
-
-def _looks_back(tokens: Sequence[Token], query: Query) -> bool:
-    """It is about the goods just named: "roast them", "resell to hotels", "no driver"."""
-    lexicon = load_lexicon()
-    opening = _opening(tokens)
-    words = [at for at, token in enumerate(opening) if token.role in ("word", "vague")]
-    after_verb = opening[words[0] + 1 : words[0] + 2] if words else []
-    has_object = any(t.role == "word" and t.text not in lexicon.cues for t in opening)
-    return (
-        all(root.startswith(NEGATED) for root in query.telling_roots)
-        or any(token.text in lexicon.pronouns for token in after_verb)
-        or (bool(words) and not has_object and opening[words[-1]].text in lexicon.passing_on)
-    )
-
-
-def _is_passive(tokens: Sequence[Token], vocabulary: Vocabulary) -> bool:
-    """A remark on what is done with the goods: "sold in cans", "dikemas"."""
-    first = tokens[0].text
-    if first.startswith("di") and first[2:].startswith(vocabulary.root(first)):
-        return True
-    is_participle = first.endswith("ed") or first in ("made", "sold", "kept", "bought")
-    return is_participle and (len(tokens) == 1 or tokens[1].role != "word")
-
-
-def _clauses(tokens: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Clause]:
-    cuts = [at for at, token in enumerate(tokens) if token.role in ("pause", "join")]
-    firm = (at for at in cuts if tokens[at].role == "join" or tokens[at].text in ";.\n")
-    list_end = max((at for at in firm if at < len(tokens) - 1), default=-1)
-    for before, after in zip([-1, *cuts], [*cuts, len(tokens)], strict=True):
-        if after > before + 1:
-            query = read_query(tokens[before + 1 : after], vocabulary)
-            yield Clause(before + 1, after, query, before <= list_end)
+def _kind(query: Query) -> str | None:
+    """The kind of activity that it names most plainly."""
+    named = {kind: cue - (kind == "sells") / 10 for kind, cue in query.cues.items() if cue > 0.5}
+    return max(named, key=named.__getitem__, default=None)

@@ -35,8 +35,12 @@ class Vocabulary:
         self._indonesian = frozenset(w for w in indonesian if indonesian[w] > english[w])
         stem = _stemmer()
         self.roots: Mapping[str, str] = {
-            word: self._indonesian_root(word) if word in self._indonesian else stem(word)
+            word: self._indonesian_root(word) if word in self._indonesian else word
             for word in self._counts
+        }
+        # Indonesian terms borrow "hosting" and "website", which must still meet their other forms.
+        self.roots = {
+            word: stem(root) if root in english else root for word, root in self.roots.items()
         }
         self._by_root = {
             self.roots[w]: w for w in sorted(self._counts, key=self._counts.__getitem__)
@@ -55,7 +59,7 @@ class Vocabulary:
             return known
         english = _stemmer()(word)
         if english not in self._by_root and (indonesian := self._indonesian_root(word)) != word:
-            return indonesian
+            return self.roots[indonesian]
         return english
 
     def knows(self, word: str) -> bool:

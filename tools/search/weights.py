@@ -11,11 +11,11 @@ Signs = Mapping[str, float]
 
 
 @cache
-def _weights() -> Mapping[str, Signs]:
+def load_weights() -> Mapping[str, Signs]:
     return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
 def odds(judgement: str, signs: Signs) -> float:
     """The logarithm of the odds: above zero means yes."""
-    weights = _weights()[judgement]
+    weights = load_weights()[judgement]
     return weights["base"] + sum(weights[sign] * value for sign, value in signs.items())

@@ -17,7 +17,7 @@ NEGATED = "!"
 NEGATION_REACH = 3
 PAIRED = "|"
 # "3kg" is two words, while "&" inside a name ("F&B") and "," inside a number part nothing.
-_TOKEN = r"\d{1,4}(?=[a-z]{2})|[^\W_]+|[;:!?()+\n]|,(?!\d\d\d)|[.&](?!\w)"
+_TOKEN = r"\d{1,4}(?=[a-z]{2})|[^\W_]+|[;:!?()+\n]|,(?!\d\d\d)|[.&](?!\w)|(?<= )[-–—/](?= )"
 _DOUBLED = re.compile(r"([a-z]{3,})2(?:an|nya)?")
 
 Role = Literal[
@@ -51,20 +51,23 @@ class Lexicon:
     pronouns: frozenset[str]
     passing_on: frozenset[str]
     phrases: Mapping[str, frozenset[str]]
-    """The lists under `formalities`, `talk`, `beside` and `language`, by name."""
+    """The plain lists of the other sections, by name."""
     token: re.Pattern[str]
 
 
 @cache
 def load_lexicon() -> Lexicon:
     lists = tomllib.loads(LEXICON_FILE.read_text(encoding="utf-8"))
-    spellings = {v: usual for usual, others in lists["spellings"].items() for v in others.split()}
+    dashes = dict.fromkeys("-–—", ":")
+    spellings = dashes | {
+        v: usual for usual, others in lists["spellings"].items() for v in others.split()
+    }
 
     def entries(joined: str) -> list[str]:
         phrases = (phrase.split() for phrase in joined.split(";"))
         return [" ".join(spellings.get(w, w) for w in phrase) for phrase in phrases if phrase]
 
-    roles: dict[str, Role] = dict.fromkeys(",;:!?().\n", "pause")
+    roles: dict[str, Role] = dict.fromkeys(",;:!?().\n/", "pause")
     roles |= dict.fromkeys("&+", "join")
     languages: dict[str, Language] = {}
     for role in _GRAMMAR:
@@ -79,8 +82,10 @@ def load_lexicon() -> Lexicon:
     for broad, narrower in lists["implied"].items():
         for word in narrower.split():
             implied.setdefault(spellings.get(word, word), []).append(broad)
-    named = lists["formalities"] | lists["talk"] | lists["beside"] | lists["language"]
-    two_words = [spelling.replace("-", "[- ]") for spelling in spellings if "-" in spelling]
+    named = (
+        lists["formalities"] | lists["talk"] | lists["beside"] | lists["language"] | lists["lists"]
+    )
+    two_words = [spelling.replace("-", "[- ]") for spelling in spellings if "-" in spelling[1:]]
     return Lexicon(
         roles,
         frozenset(phrase.split()[0] for phrase in roles if " " in phrase),
