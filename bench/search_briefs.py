@@ -98,7 +98,13 @@ def outcomes(
                 not offered.isdisjoint(span.codes) for span in brief.activities
             ],
             "split into the right number": [len(activities) == len(brief.activities)],
-            "removed code noticed": [len(f.uncovered) > len(fit.uncovered) for f in lacking],
+            "removed code noticed": [
+                any(
+                    a not in fit.uncovered or gone in [hit.entry for hit in a.hits]
+                    for a in f.uncovered
+                )
+                for gone, f in zip(held, lacking, strict=True)
+            ],
             "right list with an uncovered activity": [bool(fit.uncovered)],
             "right list with any alarm": [bool(fit.uncovered or fit.unsupported)],
             "  where a model chose it": [bool(check_fit(search, brief.text, [], held).uncovered)],

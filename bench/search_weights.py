@@ -28,7 +28,9 @@ from tools.search.words import Token
 
 TALK_FILE = Path(__file__).parent / "data" / "talk.txt"
 SHRINKAGE = 0.15
-STRAYS = 0.3
+STRAYS = 0.15
+FALSE_ALARM = 2.5
+"""What a false alarm costs, beside 1 for a missed activity: one spoils a whole list."""
 KEPT_TERMS = 0.6
 # The labelled sets hold nothing but businesses, and would drown the other talk.
 SET_WEIGHTS = {"enquiries": 0.5, "field": 0.2, "survey": 0.02}
@@ -77,7 +79,7 @@ def briefs(folder: Path) -> list[Marked]:
     ]
     return [
         *(brief._replace(weight=3) for brief in ours),
-        *(brief._replace(weight=0.5) for brief in pairs(field, 400)),
+        *(brief._replace(weight=0.7) for brief in pairs(field, 500)),
         *(brief._replace(weight=0.15) for brief in joined(phrases + enquiries, 200)),
         *singles(field),
         *(brief._replace(weight=3) for brief in singles(enquiries)),
@@ -131,7 +133,7 @@ def gap_examples(
                 zip(signs_of_a_gap(parts, held), spans, strict=True)
             ):
                 if gone == -1:
-                    yield Example(signs, False, brief.weight)
+                    yield Example(signs, False, FALSE_ALARM * brief.weight)
                 elif span == [gone] and held and spans.index(span) == at:
                     yield Example(signs, True, brief.weight)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -59,23 +60,22 @@ def signs_of_a_gap(parts: Sequence[Reading], held: Sequence[Entry]) -> Iterator[
     """For each activity, what speaks for and against its having no code among these."""
     index = parts[0].index
     places = [index.positions[entry.code] for entry in held]
-    shares = np.array([_shares_in_kind(part)[places] for part in parts])
+    rankings = list(map(_shares_in_kind, parts))
+    shares = np.array([ranking[places] for ranking in rankings])
     best = shares.max(axis=0, initial=0)
-    for part, own in zip(parts, shares, strict=True):
-        # A code that answers another activity far better is that activity's.
+    for part, ranking, own in zip(parts, rankings, shares, strict=True):
+        # A code that answers another activity better is that activity's.
         is_free = (own >= best) | (best < 0.3)
-        share = float(own.max(initial=0))
-        free_share = float(own[is_free].max(initial=0))
-        found = part.scores[places][is_free & (own > 0)].max(initial=0)
-        rank = int((part.scores > found).sum()) + 1 if found else DEEPEST_RANK
-        leaders = [index.entries[at].code for at in best_first(part.scores, FEWEST_HITS)]
-        free = [entry.code for entry, is_so in zip(held, is_free, strict=True) if is_so]
+        share, free_share = float(own.max(initial=0)), float(own[is_free].max(initial=0))
+        rank = int((ranking > free_share).sum()) + 1 if free_share else DEEPEST_RANK
+        divisions = {index.entries[at].code[:2] for at in best_first(ranking, FEWEST_HITS)}
         yield {
             "held": share,
             "held_and_hardly_apart": share * (min(part.apart) < 1),
-            "best_of_the_held": free_share == 1,
-            "found_for_it": max(1 - math.log(rank) / math.log(DEEPEST_RANK), 0),
-            "same_division": any(a[:2] == b[:2] for a in leaders for b in free),
+            "first": rank == 1,
+            "among_activities": int(((best >= 0.8) & ~is_free).sum()) > 1,
+            "found": max(1 - math.log(rank) / math.log(DEEPEST_RANK), 0),
+            "same_division": any(entry.code[:2] in divisions for entry in compress(held, is_free)),
             "score": min(float(part.scores.max()), 3),
             "named": min(float(index.whole_names(part.query, headwords=True).max()), 0.6),
             "doubtful_start": max(2 - part.apart[0], 0),

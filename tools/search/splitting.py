@@ -47,11 +47,12 @@ class Splitter:
     def split(self, least_odds: float = 0, judge: Judge = _fitted) -> list[Statement]:
         """Joins the likeliest neighbours first. A label, as "Healthcare group:", is left out."""
         groups = self._groups()
+        is_pair = len(groups) == 2
 
         def apart(at: int) -> float:
             before, after = groups[at], groups[at + 1]
             sides = (self._words(before.statement)[-1], self._words(after.statement)[0])
-            return judge(self._signs(before, after), *sides)
+            return judge(self._signs(before, after, is_pair), *sides)
 
         cuts = [apart(at) for at in range(len(groups) - 1)]
         while cuts and min(cuts) <= least_odds:
@@ -86,10 +87,12 @@ class Splitter:
         return groups
 
     def _listing(self, before: _Group, statement: Statement) -> str | None:
-        phrases, own = load_lexicon().phrases, self._own(statement)
+        phrases = load_lexicon().phrases
         since = self._tokens[before.statement.start : statement.start + 1]
-        if own[0].text not in phrases["details"] and (
-            self._is_announced(statement) or any(_is_firm_cut(token) for token in since)
+        is_item = len(self._words(statement)) < 3 and not self._is_announced(statement)
+        between = self._tokens[before.statement.end : statement.start + 1]
+        if not any(token.text in phrases["details"] for token in between) and (
+            not is_item or any(map(_is_firm_cut, between))
         ):
             return None
         begun = (name for t in reversed(since) for name in _LISTINGS if t.text in phrases[name])
@@ -103,7 +106,7 @@ class Splitter:
             return _Group(statement, before.scores + after.scores, named, before.listing)
         return _Group(statement, self._index.scores(statement.query), named, before.listing)
 
-    def _signs(self, before: _Group, after: _Group) -> Signs:
+    def _signs(self, before: _Group, after: _Group, is_pair: bool) -> Signs:
         earlier, later = before.statement, after.statement
         between = self._tokens[earlier.end : later.start]
         cut = {token.text for token in between}
@@ -123,20 +126,26 @@ class Splitter:
             "score": min(float(after.scores.max()), 2.5),
             "score_before": min(float(before.scores.max()), 2.5),
             "named": min(after.named, 0.6),
-            "named_before": min(before.named, 0.6),
             "one_word": len(self._words(later)) == 1 and not announced,
+            "words": min(len(self._words(later)), 4) / 4,
             "only_goods": not announced and self._index.kinds.is_of_goods(int(second.argmax())),
             "announced": announced,
+            "cued": announced and _kind(later.query) is not None,
             "both_announced": announced and self._is_announced(earlier),
             "another_kind": len(kinds - {None, "sells"}) == 2,
             "shares_goods": bool(earlier.goods or later.goods),
             "passive": self._is_passive(later),
             "one_more_customer": after.listing == "customers",
             "one_more_detail": after.listing == "details",
-            "remark": any(token.text in remarks for token in self._own(later)),
+            "remark": after.named < 0.2
+            and any(token.text in remarks for token in self._own(later)),
             "in_no_list": cut == {","} and not any(token.role == "join" for token in rest),
             "opens_with_an_aside": not any(t.is_content for t in opening(self._own(later))),
             "after_and": not cut.isdisjoint(_AND),
+            "one_of_two": is_pair and not cut.isdisjoint(_AND),
+            "closes_a_list": not cut.isdisjoint(_AND)
+            and announced
+            and self._tokens[earlier.start - 1].text == ",",
             "after_also": any(t.role == "join" and t.text not in _AND for t in between),
             "after_a_semicolon_or_line": not cut.isdisjoint(";\n"),
             "after_a_bracket_or_colon": not cut.isdisjoint("(:"),
@@ -151,8 +160,14 @@ class Splitter:
 
     def _is_announced(self, statement: Statement) -> bool:
         """A verb or an article opens a new activity: "and a bar", but "laptops and printers"."""
-        own, cues = self._own(statement), load_lexicon().cues
-        return own[0].role == "filler" or any(token.text in cues for token in opening(own))
+        own, lexicon = self._own(statement), load_lexicon()
+        first, words = own[0], [token.text for token in opening(own) if token.is_content]
+        is_verb = first.text in lexicon.phrases["verbs"] or first.text in lexicon.hints
+        return (
+            first.role == "filler"
+            or any(word in lexicon.cues for word in words)
+            or (len(words) > 1 and (is_verb or first.text.endswith("ing")))
+        )
 
     def _is_passive(self, statement: Statement) -> bool:
         """A remark on what is done with the goods: "sold in cans", "dikemas"."""

@@ -91,7 +91,7 @@ def _looks_back(tokens: Sequence[Token], query: Query) -> bool:
 def _continued(
     earlier: Statement, later: Statement, tokens: Sequence[Token], vocabulary: Vocabulary
 ) -> list[Statement]:
-    if _are_apart(earlier, later):
+    if opening(tokens[later.start : later.end]) and _are_apart(earlier, later):
         return [earlier, _about(later, earlier, tokens, vocabulary)]
     return [earlier.joined(later)]
 

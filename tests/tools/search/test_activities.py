@@ -1,6 +1,6 @@
 import pytest
 
-from tools.search.fit import check_fit
+from tools.search.fit import Fit, check_fit
 
 BRIEF = "We run a pharmacy, a dental clinic and a laundry."
 
@@ -17,7 +17,7 @@ def offered(activities):
         "import and sell laptops",
         "bed and breakfast",
         "Hi team, a barbershop, no products sold. Which code?",
-        "jual beli dan servis laptop",
+        "cleaning for hotels and clinics",
         "bikin keripik pisang, dikemas lalu dijual",
     ],
 )
@@ -88,3 +88,38 @@ def test_with_no_codes_every_activity_is_uncovered(search):
 )
 def test_the_rest_of_the_message_settles_a_word_with_two_meanings(search, message, code):
     assert search.activities(message)[-1].hits[0].entry.code == code
+
+
+@pytest.mark.parametrize(
+    ("business", "codes"),
+    [
+        ("a coffee shop and a barbershop", ["56303", "96210"]),
+        ("apotek dan laundry", ["47721", "96100"]),
+        ("jual beli dan servis laptop", ["47401", "95101"]),
+        ("we sell bicycles and also repair them", ["47620", "95299"]),
+        ("grosir dan eceran beras", ["46311", "47241"]),
+        ("Healthcare group: a dental clinic, a pharmacy and a gym", ["86105", "47721", "93116"]),
+        ("Grup kuliner dengan restoran dan pabrik roti", ["56101", "10710"]),
+    ],
+)
+def test_the_right_list_fits_and_any_code_taken_from_it_is_missed(
+    search, catalogue, business, codes
+):
+    held = [catalogue.get(code) for code in codes]
+    fit = check_fit(search, business, held)
+    assert (fit.unsupported, fit.uncovered) == ([], [])
+    for gone in held:
+        [gap] = check_fit(search, business, [entry for entry in held if entry != gone]).uncovered
+        assert gone in [hit.entry for hit in gap.hits]
+
+
+def test_a_code_for_the_same_goods_does_not_cover_another_kind_of_activity(search, catalogue):
+    assert check_fit(search, "shoe factory", [catalogue.get("47712")]).uncovered
+
+
+def test_a_model_s_choice_is_contradicted_only_on_strong_evidence(search, catalogue):
+    spa, pharmacy = catalogue.get("96230"), catalogue.get("47721")
+    assert check_fit(search, "a retreat for burnt-out executives", [spa]) != Fit([], [])
+    assert check_fit(search, "a retreat for burnt-out executives", [], [spa]) == Fit([], [])
+    [gap] = check_fit(search, "a pharmacy and a laundry", [], [pharmacy]).uncovered
+    assert gap.text == "laundry"

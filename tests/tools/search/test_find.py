@@ -132,3 +132,26 @@ def test_scores_are_by_group_with_the_worst_miss_first(search):
         1,
     )
     assert [miss.case.query for miss in scores.misses] == ["selamat pagi", "shoe shop"]
+
+
+@pytest.mark.parametrize(
+    ("spoken", "usual"),
+    [
+        ("poto studio", "foto studio"),
+        ("londri", "laundry"),
+        ("bengkell", "bengkel"),
+        ("photo copy", "fotokopi"),
+    ],
+)
+def test_a_spoken_spelling_finds_what_the_usual_one_does(search, spoken, usual):
+    assert search.find(spoken)[0].entry == search.find(usual)[0].entry
+
+
+@pytest.mark.parametrize("word", ["kerupul", "krupuuk", "keurpuk"])
+def test_a_slip_of_the_finger_is_mended(search, word):
+    assert search.find(word)[0].entry == search.find("kerupuk")[0].entry
+
+
+@pytest.mark.parametrize("word", ["bexas", "kerupuz", "sepabu"])
+def test_an_unknown_word_is_not_turned_into_an_unrelated_one(search, word):
+    assert search.find(word) == []
