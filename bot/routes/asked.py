@@ -51,6 +51,11 @@ class Asked(TurnInput):
         earlier = [*(past.request for past in self.past), *(await self.overhear() or ())]
         return [request for request in (*earlier, self.request) if request.has_files]
 
+    async def apart(self, work: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
+        from bot.routes.apart import apart  # It imports this module.
+
+        return await apart(self, work, *arguments)
+
     async def run_in_process(self, job: Callable[..., T], *arguments: Any) -> T:
         due = 0.0
 

@@ -4,6 +4,7 @@ must be safe to run twice at once. One that fails is logged and tried again soon
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from bot.serve.alerts import send_alerts
 from bot.slack.api import Slack
 from bot.turn.app import App
 from bot.turn.retention import erase_old
@@ -25,6 +26,7 @@ def chores(app: App, slack: Slack) -> list[Chore]:
     return [
         Chore("catalogue", _HOUR, lambda: app.library.ensure_catalogue(settings.kbli_source)),
         Chore("permits", _HOUR, lambda: ensure_permits(app.db, settings.kbli_source)),
+        Chore("alerts", 3, lambda: send_alerts(app, slack)),
         Chore("retention", _HOUR, lambda: erase_old(app)),
         Chore("abandoned spend", _MINUTE, lambda: spend.settle_abandoned(app.db)),
     ]

@@ -1,8 +1,9 @@
-"""Saved clients: one list, its history, and who holds what."""
+"""Saved clients: one list, and its history."""
 
 from functools import partial
 
 from bot.base.actions.clients import DraftPasal3, Export, Migrate, ShowHistory
+from bot.base.actions.register import ForClient
 from bot.base.reply import Block
 from bot.views import exports
 from bot.views.audits import audit_view
@@ -10,10 +11,9 @@ from bot.views.blocks import actions, bold, button, context, escape, section, th
 from bot.views.drawn import Drawn, view
 from bot.views.page import Page, when
 from bot.views.records import difference_detail, profile_differences, profile_fields, standing
-from bot.views.wording import word
 from tools.base.text import listed, shorten
 from tools.clients.differences import code_differences
-from tools.menu.find_clients import ClientCard, ClientHistory, ClientList, Version
+from tools.menu.find_clients import ClientCard, ClientHistory, Version
 
 MARKS = {"added": "➕", "removed": "➖", "changed": "✏️", "kept": "•"}
 
@@ -23,14 +23,19 @@ def card_view(card: ClientCard, page: Page) -> Drawn:
     say, client = page.say, card.saved.client
     standings = dict(enumerate(standing(held, say) for held in client.codes))
     (headline, *rest), complete = audit_view(card.audit, page, standings)
-    _, *profile = filter(None, profile_fields(client, say).values())
-    facts = [f"{say('Version', 'Versi')} {card.saved.version}", *profile]
+    _, *profile = (
+        f"NIB {value}" if name == "NIB" else value
+        for name, value in profile_fields(client, say).items()
+        if value
+    )
+    facts = [*profile, f"{say('Version', 'Versi')} {card.saved.version}"]
     migrate = button(say("Migrate to 2025", "Migrasi ke 2025"), Migrate(client=client.name))
     buttons = actions(
         button(say("History", "Riwayat"), ShowHistory(client=client.name)),
         button(say("Export", "Ekspor"), Export(client=client.name)),
         button("Pasal 3", DraftPasal3(client=client.name)),
-        migrate if "2020" in client.holdings else None,
+        button(say("For the client", "Untuk klien"), ForClient(language=say, client=client.name)),
+        migrate if any(held.edition != 2025 for held in client.codes) else None,
     )
     about = context(" · ".join(escape(shorten(fact, 200)) for fact in facts))
     book = partial(exports.clients, [client], [card.audit], page)
@@ -43,20 +48,6 @@ def history_view(history: ClientHistory, page: Page) -> list[Block]:
     for version in history.versions:
         blocks += _version(version, page)
     return blocks + context(page.more(history.versions[-1].number - 1))
-
-
-@view.register
-def list_view(found: ClientList, page: Page) -> list[Block]:
-    blocks = []
-    for group in found.groups:
-        total = f"{group.total:,}" if group.total else page.say("none", "tidak ada")
-        names = (f"• {escape(client.name)}" for client in group.clients)
-        rest = page.more(group.total - len(group.clients))
-        hint = page.say(" (`migration report` lists all)", " (`laporan migrasi` memuat semua)")
-        blocks += section(
-            f"{bold(word(group.heading, page.say))}: {total}", *names, rest and rest + hint
-        )
-    return blocks
 
 
 def _version(version: Version, page: Page) -> list[Block]:

@@ -1,17 +1,19 @@
 """The messages that go with a workbook or a draft."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from bot.base.reply import Rendered
+from bot.base.actions.register import ForClient, ForClientOfPlan
+from bot.base.reply import Block
 from bot.views import deed, exports
-from bot.views.audits import portfolio_view
-from bot.views.blocks import bold, section
+from bot.views.blocks import actions, bold, button, section
 from bot.views.drawn import Drawn, view
+from bot.views.letter import letter
 from bot.views.page import Page
-from tools.clients.records import Client
+from bot.views.phrases import Phrases
+from tools.base.language import Language
+from tools.clients.briefing import Briefing
 from tools.menu.find_clients import ClientCard
 from tools.menu.tool import Result
 from tools.rules.audit import Audit
@@ -36,6 +38,18 @@ class Pasal3(Result):
         return {"drafted": "Pasal 3"}
 
 
+@dataclass(frozen=True)
+class ClientLetter(Result):
+    confidential = True
+
+    briefing: Briefing
+    action: ForClient | ForClientOfPlan
+    """What asks for it, in its language."""
+
+    def recap(self) -> dict[str, Any]:
+        return {"page_for_client": self.briefing.audit.name}
+
+
 @view.register
 def _exported(result: Exported, page: Page) -> Drawn:
     client = result.card.saved.client
@@ -55,6 +69,22 @@ def _pasal3(result: Pasal3, page: Page) -> Drawn:
     return Drawn(section(line) + page.findings(serious[:10]), document=draft)
 
 
-def report_view(clients: Sequence[Client], audits: Sequence[Audit], page: Page) -> Rendered:
-    book = exports.clients(clients, audits, page)
-    return Rendered(portfolio_view(audits, page), [book], {"reported": len(clients)}, True)
+@view.register
+def _for_client(result: ClientLetter, page: Page) -> Drawn:
+    text, again = Phrases("register", page.say), result.action
+    other = Language.ID if again.language is Language.EN else Language.EN
+    label = other("In English", "Dalam bahasa Indonesia")
+    unsaved = text("letter_unsaved") if isinstance(again, ForClientOfPlan) else ""
+    blocks = [
+        *section(f"{bold(result.briefing.audit.name or '')}: {text('letter_attached')} {unsaved}"),
+        *actions(button(label, again.model_copy(update={"language": other}))),
+    ]
+    return Drawn(
+        blocks, document=partial(letter, result.briefing, replace(page, say=again.language))
+    )
+
+
+def for_client_button(proposal_id: str, say: Language) -> Block:
+    """For a preview of one client."""
+    action = ForClientOfPlan(language=say, proposal_id=proposal_id)
+    return button(say("For the client", "Untuk klien"), action)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import TypeAdapter
 
 from bot.base.reply import Block
+from bot.views.alerts import Alert, alert_blocks
 from bot.views.blocks import DIVIDER, bold, context, escape, section, thread_link
 from bot.views.guide import help_view
 from bot.views.page import Page, when
@@ -16,7 +17,9 @@ from tools.clients.lookup import Saved
 _REMARK = TypeAdapter(Remark)
 
 
-def home_view(proposals: Sequence[Proposal], clients: Sequence[Saved], page: Page) -> list[Block]:
+def home_view(
+    proposals: Sequence[Proposal], clients: Sequence[Saved], alert: Alert | None, page: Page
+) -> list[Block]:
     say = page.say
     none = [say("None.", "Tidak ada.")]
     waiting = [
@@ -29,6 +32,7 @@ def home_view(proposals: Sequence[Proposal], clients: Sequence[Saved], page: Pag
         f"• {escape(row.client.name)} · v{row.version} · {when(row.changed_at)}" for row in clients
     ]
     return [
+        *([*alert_blocks(alert, page, on_home=True), DIVIDER] if alert else []),
         *section(bold(say("Your open proposals", "Usulan Anda yang terbuka")), *(waiting or none)),
         *section(
             bold(say("Recently changed clients", "Klien yang baru diubah")), *(changed or none)

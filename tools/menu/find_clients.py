@@ -1,7 +1,7 @@
-"""Saved lists and their history, by name, by code or by edition."""
+"""Saved lists and their history: by name, or by finding, place, ownership, code and edition."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,19 +9,27 @@ from typing import Any
 from pydantic import Field
 
 from db import clients as stored
+from tools.base.progress import counted
 from tools.base.remarks import Problem, Remark
 from tools.base.text import listed
 from tools.clients import lookup
 from tools.clients.lookup import Saved
+from tools.clients.queries import Match, match
 from tools.clients.records import Client, holding_key
 from tools.kbli.catalogue import Edition, Entry
+from tools.kbli.company import GivenCode
 from tools.menu.audit_codes import Audited
 from tools.menu.tool import Arguments, Result, Tool
-from tools.menu.turn_input import TurnInput
+from tools.menu.turn_input import CallError, TurnInput
+from tools.reading.places import places_in
+from tools.reading.register import ClientQuery, Concern
+from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, audit
 from tools.rules.findings import titled
 
-_NAMES_SHOWN = 25
+NAMES_SHOWN = 25
+_JUDGED_IN_THE_SERVER = 100
+_EVERYONE = 2**31
 _VERSIONS_SHOWN = 15
 
 
@@ -30,6 +38,9 @@ class FindArguments(Arguments):
     history: bool = False
     code: str = ""
     edition: Edition | None = Field(default=None, description="Alone: who is on this edition")
+    finding: Concern | None = None
+    place: str = ""
+    foreign_owned: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -83,14 +94,15 @@ class ClientHistory(Result):
 @dataclass(frozen=True)
 class Holders:
     heading: Remark
-    total: int
-    clients: Sequence[Client]
+    matches: Sequence[Match]
+    unsure: Sequence[Match]
 
 
 @dataclass(frozen=True)
 class ClientList(Result):
     confidential = True
 
+    query: ClientQuery
     groups: Sequence[Holders]
     asked_about: Sequence[Entry] = ()
 
@@ -99,10 +111,24 @@ class ClientList(Result):
 
     def recap(self) -> dict[str, Any]:
         groups = [
-            {"group": group.heading, "total": group.total, "names": [c.name for c in group.clients]}
+            {
+                "group": group.heading,
+                "total": len(group.matches),
+                "names": [each.client.name for each in group.matches[:NAMES_SHOWN]],
+                "more_that_may_match_but_lack_facts": len(group.unsure),
+            }
             for group in self.groups
         ]
         return {"clients": groups}
+
+
+@dataclass(frozen=True)
+class _Group:
+    heading: Remark
+    holdings: Sequence[str]
+    entry: Entry | None = None
+    is_aside: bool = False
+    """Nobody asked for it, so it is left out when empty."""
 
 
 async def client_card(name: str, turn: TurnInput) -> ClientCard:
@@ -124,50 +150,82 @@ async def client_history(name: str, turn: TurnInput) -> ClientHistory:
     return ClientHistory(saved.client.name, versions[:_VERSIONS_SHOWN])
 
 
-async def clients_on(edition: Edition | None, turn: TurnInput) -> ClientList:
-    if edition is None:
-        return ClientList([await _holders(Remark("clients.all"), [], turn)])
-    heading = Remark("clients.on_edition", edition=edition)
-    return ClientList([await _holders(heading, [str(edition)], turn)])
+async def find_clients(query: ClientQuery, turn: TurnInput) -> Result:
+    totals = [(await stored.holding(turn.db, g.holdings, 1))[0] for g in _groups(query, turn)]
+    if sum(totals) <= _JUDGED_IN_THE_SERVER:
+        return await _client_list(turn, query)
+    found: Result = await turn.apart(_client_list, query)
+    return found
 
 
-async def clients_holding(code: str, edition: Edition | None, turn: TurnInput) -> ClientList:
+async def _client_list(turn: TurnInput, query: ClientQuery) -> ClientList:
+    groups, found = _groups(query, turn), []
+    for group in groups:
+        _, rows = await stored.holding(turn.db, group.holdings, _EVERYONE)
+        holders = await asyncio.to_thread(_holders, group.heading, rows, query, turn.knowledge)
+        if holders.matches or holders.unsure or not group.is_aside:
+            found.append(holders)
+    return ClientList(query, found, [group.entry for group in groups if group.entry])
+
+
+def _holders(
+    heading: Remark, rows: Sequence[stored.ClientRow], query: ClientQuery, knowledge: Knowledge
+) -> Holders:
+    clients = (Saved.from_row(row).client for row in counted(rows))
+    found = [each for client in clients if (each := match(client, query, knowledge))]
+    return Holders(heading, [m for m in found if m.is_sure], [m for m in found if not m.is_sure])
+
+
+def _groups(query: ClientQuery, turn: TurnInput) -> list[_Group]:
+    if query.codes:
+        return [
+            group
+            for given in query.codes
+            for group in _meanings(given.code, given.edition or query.edition, turn.knowledge)
+        ]
+    if query.edition:
+        return [_Group(Remark("clients.on_edition", edition=query.edition), [str(query.edition)])]
+    return [_Group(Remark("clients.all"), [])]
+
+
+def _meanings(code: str, edition: Edition | None, knowledge: Knowledge) -> Iterator[_Group]:
     """Each meaning of the number apart, with who holds its counterparts in the other edition."""
-    catalogue = turn.knowledge.catalogue
-    if not turn.knowledge.require(code, edition).is_leaf:
+    catalogue, named = knowledge.catalogue, knowledge.require(code, edition)
+    if not named.is_leaf:
         raise Problem("general.not_five_digits", code=code)
     editions: tuple[Edition, ...] = (edition,) if edition else (2025, 2020)
-    meanings = [entry for each in editions if (entry := catalogue.get(code, each))]
-    groups = []
+    meanings = [entry for each in editions if (entry := catalogue.get(code, each))] or [named]
     for entry in meanings:
         heading = Remark("general.verbatim", text=f"{titled(entry)} (KBLI {entry.edition})")
-        groups.append(await _holders(heading, [holding_key(code, entry.edition)], turn))
-        linked = catalogue.predecessors(code) if entry.edition == 2025 else catalogue.heirs(code)
+        yield _Group(heading, [holding_key(code, entry.edition)], entry)
+        is_new = entry.edition == 2025
+        linked = catalogue.predecessors(code) if is_new else catalogue.heirs(code, entry.edition)
         if counterparts := [other for other in linked if other not in meanings]:
             codes = listed((other.code for other in counterparts), 4)
             heading = Remark("clients.counterparts", edition=counterparts[0].edition, codes=codes)
             keys = [holding_key(other.code, other.edition) for other in counterparts]
-            if (related := await _holders(heading, keys, turn)).total:
-                groups.append(related)
-    return ClientList(groups, meanings)
-
-
-async def _holders(heading: Remark, holdings: Sequence[str], turn: TurnInput) -> Holders:
-    total, rows = await stored.holding(turn.db, holdings, _NAMES_SHOWN)
-    return Holders(heading, total, [Saved.from_row(row).client for row in rows])
+            yield _Group(heading, keys, is_aside=True)
+    if not edition and named.edition != 2017 and catalogue.get(code, 2017):
+        heading = Remark("general.verbatim", text=f"{code} (KBLI 2017)")
+        yield _Group(heading, [holding_key(code, 2017)], is_aside=True)
 
 
 async def _run(arguments: FindArguments, turn: TurnInput) -> Result:
     if arguments.name:
         return await (client_history if arguments.history else client_card)(arguments.name, turn)
-    if arguments.code:
-        return await clients_holding(arguments.code, arguments.edition, turn)
-    return await clients_on(arguments.edition, turn)
+    places = places_in(arguments.place)
+    if arguments.place and not places:
+        raise CallError("That place is not known. Give a province, regency or town.")
+    codes = (GivenCode(arguments.code),) if arguments.code else ()
+    query = ClientQuery(
+        arguments.finding, places, arguments.foreign_owned, codes, arguments.edition
+    )
+    return await find_clients(query, turn)
 
 
 FIND_CLIENTS = Tool(
     "find_clients",
-    "Saved clients: one by name, with findings or history, or those holding a code. "
+    "Saved clients: one by name, with findings or history, or all that meet the filters. "
     "It is shown with your answer.",
     FindArguments,
     _run,

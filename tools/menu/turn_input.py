@@ -1,8 +1,9 @@
 """What a tool may know about its turn."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from typing import Any
 
 from db.engine import Database
 from tools.base.language import Language
@@ -59,6 +60,10 @@ class TurnInput:
     typed: Mapping[str, GivenCode] = field(default_factory=dict)
     """Codes that people wrote in this thread."""
     given: Given = field(default_factory=Given)
+
+    async def apart(self, work: Callable[..., Awaitable[Any]], *arguments: Any) -> Any:
+        """For work on the whole register, which the bot runs in its job process."""
+        return await work(self, *arguments)
 
     def grounded(self, code: str, edition: Edition | None = None) -> Entry:
         """The entry, provided that the model has been given it."""

@@ -1,21 +1,17 @@
 """Help, statistics, courtesies, the thread's company and the Home tab."""
 
-from bot.base.actions.general import ClearCompany, Feedback, Helpful, OpenHome, Unhelpful
-from bot.base.reply import Message, Remarked, Rendered, Reply
+from bot.base.actions.general import ClearCompany, Feedback, Helpful, Unhelpful
+from bot.base.reply import Remarked, Rendered, Reply
 from bot.routes.asked import COMPLETE_ENDINGS, Asked, Handled
 from bot.routes.buttons import on_click, privately
 from bot.routes.commands.grammar import Command
 from bot.views.guide import help_view
-from bot.views.home import home_view
 from bot.views.stats import stats_view, unanswered_view
-from db import clients, proposals, threads, usage
+from db import proposals, threads, usage
 from tools.base.remarks import Problem, Remark
-from tools.clients.lookup import Saved
 from tools.kbli.company import Profile
 from tools.menu.tool import Result
 from tools.reference.unanswered import commonest_unanswered
-
-_ON_HOME = 10
 
 
 async def _help(turn: Asked) -> Result:
@@ -55,13 +51,6 @@ async def _on_feedback(action: Feedback | Helpful | Unhelpful, turn: Asked) -> R
     if await threads.took_part(turn.db, action.turn_id, turn.channel, turn.thread, turn.user_id):
         await usage.record_feedback(turn.db, action.turn_id, turn.user_id, verdict == "helpful")
     return privately(Remark("turn.noted"), turn.language)
-
-
-@on_click.register
-async def _on_home(action: OpenHome, turn: Asked) -> Reply:
-    waiting = await proposals.open_for(turn.db, turn.user_id, _ON_HOME)
-    changed = [Saved.from_row(row) for row in await clients.recently_changed(turn.db, _ON_HOME)]
-    return Reply(messages=[Message(blocks=home_view(waiting, changed, turn.page), mode="home")])
 
 
 # fmt: off

@@ -1,25 +1,29 @@
 """The commands and buttons that produce a workbook or a draft."""
 
-from collections.abc import Sequence
+import asyncio
 
 from bot.base.actions.clients import DraftPasal3, Export
-from bot.base.process import counted
-from bot.base.reply import Rendered
+from bot.base.actions.register import ForClient, ForClientOfPlan
 from bot.routes.asked import Asked
 from bot.routes.buttons import on_click
 from bot.routes.commands.grammar import Command
 from bot.routes.commands.names import is_name, may_be_client
-from bot.views.documents import Exported, Pasal3, report_view
-from bot.views.page import Page
-from db import clients
+from bot.routes.decisions import _load as load_proposal
+from bot.views.documents import ClientLetter, Exported, Pasal3
+from db import clients, proposals
+from tools.base.language import Language
 from tools.base.remarks import Problem
 from tools.clients import lookup
+from tools.clients.briefing import briefing
+from tools.clients.plans import Plan
 from tools.clients.records import Client
 from tools.menu.audit_codes import audit_company
 from tools.menu.find_clients import client_card
 from tools.menu.tool import Result
 from tools.reading.lists import read_list
-from tools.rules.audit import audit
+
+_ENGLISH = ("english", "inggris")
+_VERSIONS_READ = 30
 
 
 async def _export(turn: Asked, name: str) -> Result:
@@ -29,20 +33,6 @@ async def _export(turn: Asked, name: str) -> Result:
 @on_click.register
 async def _on_export(action: Export, turn: Asked) -> Result:
     return await _export(turn, action.client)
-
-
-async def _report(turn: Asked) -> Result:
-    turn.surface.show_working()
-    records = [row.record for row in await clients.everyone(turn.db)]
-    return await turn.run_in_process(_portfolio_report, records, turn.page)
-
-
-def _portfolio_report(records: Sequence[str], page: Page) -> Rendered:
-    active = [client for c in records if not (client := Client.model_validate_json(c)).archived]
-    if not active:
-        raise Problem("clients.none_saved")
-    audits = [audit(client.as_company(), page.knowledge) for client in counted(active)]
-    return report_view(active, audits, page)
 
 
 async def _pasal3(turn: Asked, subject: str) -> Result | None:
@@ -59,12 +49,44 @@ async def _on_pasal3(action: DraftPasal3, turn: Asked) -> Result:
     return Pasal3((await audit_company(company, turn)).audit, confidential=True)
 
 
+async def _letter(turn: Asked, name: str, language: str | None) -> Result:
+    asked = language and (Language.EN if language.lower() in _ENGLISH else Language.ID)
+    return await _on_letter(ForClient(language=asked or turn.language, client=name), turn)
+
+
+@on_click.register
+async def _on_letter(action: ForClient, turn: Asked) -> Result:
+    saved = await lookup.require(turn.db, action.client)
+    earlier = await _versions(saved.id, saved.version - 1, turn)
+    told = await asyncio.to_thread(briefing, saved.client, earlier, turn.knowledge)
+    return ClientLetter(told, action)
+
+
+@on_click.register
+async def _on_letter_of_plan(action: ForClientOfPlan, turn: Asked) -> Result:
+    proposal = await load_proposal(action, turn)
+    plan = Plan.model_validate_json(await proposals.plan_of(turn.db, proposal))
+    if len(plan.clients) != 1:
+        raise Problem("register.letter_needs_one")
+    (step,) = plan.clients
+    earlier = await _versions(step.id, step.base_version, turn) if step.id else []
+    told = await asyncio.to_thread(briefing, step.after, earlier, turn.knowledge)
+    return ClientLetter(told, action)
+
+
+async def _versions(client_id: int, up_to: int, turn: Asked) -> list[Client]:
+    rows = await clients.history(turn.db, client_id, _VERSIONS_READ)
+    return [Client.model_validate_json(row.record) for row in rows if row.version <= up_to]
+
+
 # fmt: off
 COMMANDS = (
-    Command("export", _report,
-            "(?:migration report|export all|export clients|clients export)",
-            "(?:laporan migrasi|unduh semua)"),
     Command("export", _export, "export {CLIENT}", "(?:unduh|ekspor) {CLIENT}"),
+    Command("export", _letter,
+            "(?:for the client|(?:client )?(?:letter|summary|page)(?: for| to)?){_}{CLIENT}"
+            "(?:,? in (?:bahasa )?(?P<language>english|indonesian?))?",
+            "(?:untuk klien|(?:surat|ringkasan)(?: untuk| buat)?){_}{CLIENT}"
+            "(?:,? (?:dalam )?(?:ber)?bahasa (?P<language>inggris|indonesia))?"),
     Command("export", _pasal3,
             "(?:draft )?pasal ?3 (?:for )?(?P<subject>[^?]+?)",
             "(?:draf )?pasal ?3 (?:untuk )?(?P<subject>[^?]+?)"),

@@ -1,0 +1,277 @@
+"""The page that a client is sent: plain words, and nothing that staff wrote for themselves."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, get_args
+
+from bot.base.reply import Attachment
+from bot.base.request import JAKARTA
+from bot.views.capital import capital_words, rupiah
+from bot.views.conversions import deed_words, plain_name
+from bot.views.findings import merged
+from bot.views.limits import statement
+from bot.views.page import Page
+from bot.views.paper import attached, item, new_document, write
+from bot.views.phrases import Phrases, number, sentence
+from bot.views.verdict_words import ownership_cell
+from tools.base.remarks import Problem
+from tools.base.text import listed
+from tools.clients.briefing import Briefing
+from tools.reference.facts import RiskLevel
+from tools.reference.rulebook import Rule
+from tools.rules.audit import Audit
+from tools.rules.findings import Finding
+from tools.rules.licensing import Risk
+from tools.rules.restrictions import Restricted
+from tools.rules.verdict import Verdict, is_gap
+
+if TYPE_CHECKING:
+    from docx.document import Document
+
+_POINTS = 9.5
+_LINES_ON_A_PAGE, _CHARACTERS_IN_A_LINE, _CM_A_CHARACTER = 61, 108, 0.175
+_WIDTHS = {4: (3.4, 6.1, 3.6, 4.3), 3: (3.4, 8.0, 6.0)}
+_LICENCE_RULES = {
+    "R": "risk-low",
+    "MR": "risk-medium-low",
+    "MT": "risk-medium-high",
+    "T": "risk-high",
+}
+
+_NAMED_LIMITS = ("regional", "closed", "foreign_cap", "reserved_for_msme")
+_REGULATION = re.compile(r"\b(?:Peraturan )?[A-Z][A-Za-z]+ \d+/\d{4}")
+
+_Part = tuple[str, Sequence[str]]
+
+
+def letter(briefing: Briefing, page: Page) -> Attachment:
+    """One page. A table of codes that would not fit on it follows as an annex."""
+    audit, text = briefing.audit, Phrases("letter", page.say)
+    if not page.knowledge.catalogue.official:
+        raise Problem("register.letter_needs_catalogue")
+    if not audit.lines:
+        raise Problem("clients.pasal3_no_codes")
+    steps = list(_steps(briefing, page))
+    parts: list[_Part] = [
+        ("points", list(dict.fromkeys(_point(finding, page) for finding in _points(audit)))),
+        ("licences", [text(f"means_{level}") for level in _levels(audit)]),
+        ("capital", _capital(audit, page)),
+        ("deed", _deed(briefing, page)),
+        ("steps", [step for step, _ in steps]),
+    ]
+    parts = [part for part in parts if part[1]]
+    rows = _rows(briefing, page)
+    small_print = _small_print(audit, [rule for _, rule in steps], page)
+    fits = _height(parts, rows, small_print) <= _LINES_ON_A_PAGE
+
+    document = new_document("Arial", _POINTS, 1.8, page.say)
+    write(document.add_paragraph(), text("title", name=audit.name or ""), bold=True, points=14)
+    write(document.add_paragraph(), " · ".join(_about(audit, page)))
+    _heading(document, _verdict(audit, text), points=11)
+    if fits:
+        _table(document, rows)
+    else:
+        write(document.add_paragraph(), text("see_annex", count=len(audit.lines)))
+    for name, lines in parts:
+        _heading(document, text(name))
+        for place, line in enumerate(lines, start=1):
+            label = f"{place}." if name == "steps" else "•" if len(lines) > 1 else ""
+            write(item(document, label) if label else document.add_paragraph(), line)
+    write(document.add_paragraph(), small_print, points=7.5).paragraph_format.space_before = _pt(8)
+    if not fits:
+        _heading(document, text("annex"), points=11, new_page=True)
+        _table(document, rows)
+    return attached(document, f"{text('file')} {audit.name}")
+
+
+def _about(audit: Audit, page: Page) -> Iterator[str]:
+    text, profile = Phrases("letter", page.say), audit.profile
+    yield str(datetime.now(JAKARTA).date())
+    if audit.nib:
+        yield f"NIB {audit.nib}"
+    if profile.foreign_share:
+        yield text("foreign_share", share=number(profile.foreign_share, page.say))
+    else:
+        yield text({True: "foreign", False: "local", None: "owners_unknown"}[profile.foreign_owned])
+    if profile.locations:
+        yield listed(dict.fromkeys(place.regency or place.province for place in profile.locations))
+
+
+def _verdict(audit: Audit, text: Phrases) -> str:
+    barred = [verdict for verdict in audit.verdicts if verdict.barred]
+    if audit.outcome == "blocked" or not barred:
+        return text(audit.outcome)
+    held = audit.profile.existing and all(v.line.given.state == "on_nib" for v in barred)
+    codes = listed(dict.fromkeys(verdict.line.code for verdict in barred))
+    return text("barred_but_held" if held else "barred", codes=codes)
+
+
+def _rows(briefing: Briefing, page: Page) -> list[list[str]]:
+    text = Phrases("letter", page.say)
+    rows = [text("columns").split("|")]
+    rows += [_row(verdict, briefing, page) for verdict in briefing.audit.verdicts]
+    is_foreign = briefing.audit.profile.foreign_owned
+    return rows if is_foreign else [[*row[:2], row[3]] for row in rows]
+
+
+def _row(verdict: Verdict, briefing: Briefing, page: Page) -> list[str]:
+    text, line = Phrases("letter", page.say), verdict.line
+    entry, heir = line.sole_heir or line.entry, line.sole_heir
+    was = [old for old, heirs in briefing.heirs.items() if line.code in heirs] or [line.code]
+    code = heir.code if heir else line.code
+    if line.change and not heir:
+        code = text("to_choose", code=code)
+    elif old := [each for each in was if each != code]:
+        code = text("was", code=code, old=listed(old, 3))
+    activity = plain_name(entry, page.knowledge, page.say) if entry else text("not_a_code")
+    owners = ownership_cell(verdict.ownership, page.say) if verdict.ownership else ""
+    return [code, activity, sentence(owners), sentence(_licence(verdict, text))]
+
+
+def _licence(verdict: Verdict, text: Phrases) -> str:
+    names = [text(f"licence_{level}") for level in verdict.licence.levels]
+    if verdict.barred and verdict.line.given.state != "on_nib":
+        return text("licence_barred")
+    if len(names) > 1:
+        return text("licence_varies", low=names[0], high=names[-1])
+    return names[0] if names else text("licence_unknown")
+
+
+def _levels(audit: Audit) -> list[RiskLevel]:
+    usable = (v for v in audit.verdicts if not v.barred or v.line.given.state == "on_nib")
+    found = {level for verdict in usable for level in verdict.licence.levels}
+    return [level for level in get_args(RiskLevel) if level in found]
+
+
+def _points(audit: Audit) -> list[Finding]:
+    """Everything that limits the company, but of a code that it cannot hold only why not."""
+    barred = {verdict.line.code for verdict in audit.verdicts if verdict.barred}
+
+    def matters(finding: Finding) -> bool:
+        limit = finding.detail
+        if isinstance(limit, Restricted | Risk) and barred.issuperset(finding.codes):
+            is_whole = isinstance(limit, Restricted) and limit.reach != "part"
+            return is_whole and finding.severity != "note"
+        return finding.severity != "note" or isinstance(limit, Restricted)
+
+    return merged(filter(matters, audit.findings))
+
+
+def _point(finding: Finding, page: Page) -> str:
+    text, limit = Phrases("letter", page.say), finding.detail
+    if finding.kind == "split":
+        return text("split", code=finding.codes[0])
+    if not isinstance(limit, Restricted):
+        return page.worded(finding).message
+    if any(subject.undecided for subject in limit.subjects):
+        name = finding.kind if finding.kind in _NAMED_LIMITS else "other"
+        what = text(f"limit_{name}", region=limit.region)
+        said = text("if_chosen", codes=listed(finding.codes), what=what)
+    else:
+        codes = (code for subject in limit.subjects for code in subject.heirs)
+        said = f"{listed(dict.fromkeys(codes), 20)}: {statement(limit, page.say)}"
+    is_spared = limit.licensed and finding.severity != "note"
+    return f"{said} {text('earlier_licence')}" if is_spared else said
+
+
+def _capital(audit: Audit, page: Page) -> list[str]:
+    text, capital = Phrases("letter", page.say), audit.capital
+    if capital is None:
+        return []
+    if capital.paid_up is None or capital.investment is None:
+        return [capital_words(capital, page.say).message]
+    said = text(
+        "capital_one" if capital.companies == 1 else "capital_several",
+        companies=capital.companies,
+        paid_up=rupiah(capital.per_company, page.say),
+        plan=rupiah(capital.investment, page.say),
+    )
+    return [f"{said} {text('capital_for_new')}" if audit.profile.existing else said]
+
+
+def _deed(briefing: Briefing, page: Page) -> list[str]:
+    if briefing.deed is None:
+        return []
+    words = deed_words(briefing.deed, page.knowledge, page.say)
+    return [f"{words.answer} {words.why}"]
+
+
+def _steps(briefing: Briefing, page: Page) -> Iterator[tuple[str, str]]:
+    """Each with the rulebook's entry that it puts in plain words."""
+    text, audit = Phrases("letter", page.say), briefing.audit
+    barred = {verdict.line.code for verdict in audit.verdicts if verdict.barred}
+    if any(finding.severity != "note" or is_gap(finding) for finding in audit.findings):
+        yield text("step_settle"), ""
+    if audit.companies > 1:
+        yield text("step_companies", count=audit.companies), ""
+    if briefing.deed:
+        steps = deed_words(briefing.deed, page.knowledge, page.say).steps
+        yield from ((step, "conversion-deed") for step in steps)
+    elif added := [code for code in briefing.added if code not in barred]:
+        yield (
+            text("step_amend" if briefing.exists else "step_deed", codes=listed(added)),
+            "code-add",
+        )
+    if unlicensed := [code for code in briefing.unlicensed if code not in barred]:
+        yield text("step_licence", codes=listed(unlicensed)), "licence-order"
+        yield text("step_operate"), "licence-order"
+    if audit.profile.foreign_owned and len(barred) < len(audit.lines):
+        yield text("step_report"), "lkpm-when"
+
+
+def _small_print(audit: Audit, step_rules: Sequence[str], page: Page) -> str:
+    names = [*(_LICENCE_RULES[level] for level in _levels(audit)), *step_rules]
+    rules = [rule for name in names if isinstance(rule := page.knowledge.rulebook.get(name), Rule)]
+    sources = [
+        source
+        for finding in (*_points(audit), *(f for f in audit.findings if f.kind == "investment"))
+        for source in finding.sources
+    ]
+    bases = [page.say(each.basis, each.basis_id or each.basis) for each in sources]
+    bases += [rule.basis(page.say) for rule in rules]
+    # The regulations without their articles, which are for a lawyer.
+    named = dict.fromkeys(law for basis in bases for law in _REGULATION.findall(basis))
+    as_of = min(table.as_of for table in page.knowledge.facts.tables.values())
+    text = Phrases("letter", page.say)
+    return text("small_print", as_of=str(as_of), laws="; ".join(["KBLI 2025", *named]))
+
+
+def _height(parts: Sequence[_Part], rows: Sequence[Sequence[str]], small_print: str) -> float:
+    """In lines, a little more than a word processor needs."""
+    paragraphs = [*(line for _, lines in parts for line in lines), small_print]
+    running = sum(len(line) // _CHARACTERS_IN_A_LINE + 1.3 for line in paragraphs)
+    cells = sum(
+        max(
+            len(cell) * _CM_A_CHARACTER // cm
+            for cell, cm in zip(row, _WIDTHS[len(row)], strict=True)
+        )
+        + 1.3
+        for row in rows
+    )
+    return running + cells + 1.7 * len(parts)
+
+
+def _pt(points: float) -> int:
+    from docx.shared import Pt
+
+    return Pt(points)
+
+
+def _heading(document: "Document", words: str, points: float = 10, new_page: bool = False) -> None:
+    look = write(document.add_paragraph(), words, bold=True, points=points).paragraph_format
+    look.space_before, look.keep_with_next, look.page_break_before = _pt(7), True, new_page
+
+
+def _table(document: "Document", rows: Sequence[Sequence[str]]) -> None:
+    from docx.shared import Cm
+
+    widths = _WIDTHS[len(rows[0])]
+    table = document.add_table(0, len(widths), style="Table Grid")
+    table.autofit = False
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = Cm(width)
+    for row in rows:
+        for cell, words in zip(table.add_row().cells, row, strict=True):
+            look = write(cell.paragraphs[0], words, row is rows[0], points=9).paragraph_format
+            look.space_before = look.space_after = _pt(1.5)
