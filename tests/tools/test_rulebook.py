@@ -7,6 +7,7 @@ import pytest
 from tools.base.language import Language, UserError
 from tools.reference.facts import Facts, FactTable, shipped
 from tools.reference.rulebook import Note, Notes, Rulebook
+from tools.search.questions_concepts import is_question, turns_on_a_code
 
 LATER = date(2027, 1, 1)
 NOTES = [
@@ -65,6 +66,20 @@ def test_a_question_finds_its_entry(rulebook, question, key):
 )
 def test_descriptions_and_other_fields_find_nothing(rulebook, message):
     assert rulebook.find(message) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "asks", "needs_a_code"),
+    [
+        ("lahan tambak dihitung investasi ga sih", True, False),
+        ("how much capital does a lender need", True, False),
+        ("bule boleh buka homestay", True, True),
+        ("a café in Ubud: which code, and how much capital?", True, True),
+        ("sorry, it is a PMA in Lombok", False, False),
+    ],
+)
+def test_what_a_message_asks_for(message, asks, needs_a_code):
+    assert (is_question(message), turns_on_a_code(message)) == (asks, needs_a_code)
 
 
 def test_each_entry_answers_its_own_question_in_both_languages(rulebook):

@@ -103,6 +103,19 @@ def load_concepts() -> Concepts:
     return Concepts(tomllib.loads(path.read_text(encoding="utf-8")))
 
 
+def is_question(text: str) -> bool:
+    """With or without a question mark."""
+    lexicon = load_concepts()
+    return not lexicon.read(text).concepts.isdisjoint(lexicon.roles.asking)
+
+
+def turns_on_a_code(text: str) -> bool:
+    """Whether it asks for a code, or for what only a code's verdict can say: who may do it."""
+    concepts = load_concepts().read(text).concepts
+    whose = {"foreign", "ownership", "restrict", "combine", "single_purpose"} & concepts
+    return "which_code" in concepts or bool(whose and {"may", "open_to", "restrict"} & concepts)
+
+
 def lines(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
