@@ -66,12 +66,17 @@ class Bench:
         ended: list[float] = []
         task.add_done_callback(lambda _: ended.append(time.perf_counter()))
         others, peak, bot = [], 0, psutil.Process(self.replica.process.pid)
+        spent = _job_seconds(bot)
         while not ended:
             others.append(await _timed(self.ask("62199")))
             with suppress(psutil.Error):
                 peak = max(peak, sum(p.memory_full_info().pss for p in (bot, *bot.children(True))))
             await asyncio.wait([task], timeout=0.2)
-        print(f"{label}: {ended[0] - started:.2f} s, {peak / 1e6:.0f} MB; others {spread(others)}")
+        after, spent = bot.memory_info().rss, _job_seconds(bot) - spent
+        print(
+            f"{label}: {ended[0] - started:.2f} s (job CPU {spent:.1f} s), {peak / 1e6:.0f} MB in"
+            f" all, then the server {after / 1e6:.0f} MB; others {spread(others)}"
+        )
         return task.result()
 
     async def audits(self) -> None:
@@ -126,8 +131,11 @@ class Bench:
         grown = server.memory_info().rss - at_first
         print(f"the server: {at_first / 1e6:.0f} MB at first, then {grown / 1e6:+.0f} MB")
 
-    async def clients(self) -> None:
+    async def large_portfolio(self) -> None:
         await self.portfolio(10_000)
+
+    async def clients(self) -> None:
+        await self.large_portfolio()
         reads = (
             "client PT Uji {}",
             "history PT Uji {}",
@@ -148,6 +156,12 @@ class Bench:
         )
         print(f"kbli-bot {' '.join(arguments[:3])}: {await _timed(process.wait()):.2f} s")
         assert process.returncode == 0
+
+
+def _job_seconds(bot: psutil.Process) -> float:
+    """Of the jobs that have ended, which are the fork server's children."""
+    times = [child.cpu_times() for child in bot.children()]
+    return float(sum(each.children_user + each.children_system for each in times))
 
 
 async def _timed(work: Awaitable[Any]) -> float:

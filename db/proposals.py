@@ -6,10 +6,10 @@ from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Text, case, func, insert, literal, select, update
+from sqlalchemy import ColumnElement, Text, case, cast, func, insert, literal, select, update
 from sqlalchemy.dialects.postgresql import JSONB
 
-from db.engine import Database
+from db.engine import Database, without_nul
 from db.schema.clients import proposals
 
 State = Literal["open", "confirmed", "cancelled", "expired", "stale"]
@@ -51,7 +51,9 @@ _ERASE = update(proposals).values(
 )
 
 
-async def add(db: Database, lifetime: timedelta, **columns: Any) -> Proposal:
+async def add(db: Database, lifetime: timedelta, plan: str, **columns: Any) -> Proposal:
+    """The plan is JSON text."""
+    columns["plan"] = cast(literal(without_nul(plan), Text), JSONB)
     rows = await db.run(
         insert(proposals)
         .values(id=secrets.token_urlsafe(16), expires_at=func.now() + lifetime, **columns)

@@ -1,5 +1,6 @@
 """The buttons under a preview. This is the only caller of `db.writes`."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -62,7 +63,7 @@ async def _decided(turn: TurnInput, stored: Proposal, confirms: bool, message_ts
         decided = proposal.state in ("confirmed", "cancelled")
         kind = f"decisions.already_{proposal.state}" if decided else "decisions.out_of_date"
         return privately(Remark(kind), turn.language)
-    preview = Preview.of(proposal, plan, turn.knowledge)
+    preview = await asyncio.to_thread(Preview.of, proposal, plan, turn.knowledge)
     if plan.is_batch and proposal.state == "confirmed":
         written = {row.name_then for row in await clients.written_by(turn.db, proposal.id)}
         names = (step.after.name for step in plan.clients)

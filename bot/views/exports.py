@@ -1,7 +1,6 @@
 """The workbooks that we send: audits, clients' lists, and plans too long to show."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bot.base.reply import Attachment
 from bot.views.findings import Worded, change_name, coverage
@@ -15,9 +14,9 @@ from tools.clients.plans import Plan
 from tools.clients.records import Client
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit
-from tools.rules.findings import RISK_NOTES, Finding, Line, titled
+from tools.rules.findings import Finding, Line, titled
 
-_RISKS_IN_A_CELL = 10
+_FINDINGS_IN_A_CELL = 10
 
 
 def audits(results: Sequence[Audit], rows: Sequence[Sheet], page: Page) -> Attachment:
@@ -82,13 +81,18 @@ def line_cells(lines: Sequence[Line], say: Language) -> list[str]:
             line.code,
             str(line.entry.edition) if line.entry else "?",
             line.entry.title if line.entry else say("not found", "tidak ditemukan"),
-            change_name(line.change, say) if line.change else "",
+            change_name(change, say) if (change := line.change_for_it) else "",
             ", ".join(option.code for option in line.options),
-            "; ".join(map(titled, line.options[:5])) if line.change else "",
+            "; ".join(map(titled, line.options[:5])) if _is_retitled(line) else "",
         )
         for line in lines
     ]
     return ["\n".join(cells).strip() for cells in zip(*columns, strict=True)] or [""] * 6
+
+
+def _is_retitled(line: Line) -> bool:
+    heir, old = line.sole_heir, line.entry
+    return not (heir and old and heir.title.casefold() == old.title.casefold())
 
 
 def _summary(results: Sequence[Audit], say: Language) -> Sheet:
@@ -117,31 +121,27 @@ def findings_sheet(results: Sequence[Audit], page: Page) -> Sheet:
         "Client|Severity|Kind|Codes|Finding|What to do|Basis",
         "Klien|Tingkat|Jenis|Kode|Temuan|Tindakan|Dasar",
     )
-    rows = (
-        finding_row(each.name, finding, words)
-        for each in results
-        for finding, words in _risks_together(each.findings, page)
-    )
+    rows = (row for each in results for row in finding_rows(each.name, each.findings, page.worded))
     return Sheet(say("Findings", "Temuan"), header.split("|"), rows)
 
 
-def finding_row(client: str | None, finding: Finding, words: Worded) -> Sequence[object]:
-    about = finding.severity, finding.kind, ", ".join(finding.codes)
-    return client, *about, words.message, words.action, words.basis
-
-
-def _risks_together(findings: Sequence[Finding], page: Page) -> Iterator[tuple[Finding, Worded]]:
-    """Every code has a risk note; a row for each would bury the findings that need action."""
-    risks = [finding for finding in findings if finding.kind in RISK_NOTES]
-    yield from ((f, page.worded(f)) for f in findings if f.kind not in RISK_NOTES)
-    for start in range(0, len(risks), _RISKS_IN_A_CELL):
-        batch = risks[start : start + _RISKS_IN_A_CELL]
-        codes = tuple(dict.fromkeys(code for finding in batch for code in finding.codes))
-        message = "\n".join(page.worded(finding).message for finding in batch)
-        yield (
-            replace(batch[0], kind="risk", codes=codes),
-            replace(page.worded(batch[0]), message=message),
-        )
+def finding_rows(
+    client: str | None, findings: Iterable[Finding], worded: Callable[[Finding], Worded]
+) -> list[Sequence[object]]:
+    """Findings that call for the same action on the same basis share a row, ten at most."""
+    alike: dict[tuple[str, str, str, str], list[tuple[Finding, str]]] = {}
+    for finding in findings:
+        words = worded(finding)
+        key = finding.severity, finding.kind, words.action, words.basis
+        alike.setdefault(key, []).append((finding, words.message))
+    rows: list[Sequence[object]] = []
+    for (severity, kind, action, basis), every in alike.items():
+        for start in range(0, len(every), _FINDINGS_IN_A_CELL):
+            some = every[start : start + _FINDINGS_IN_A_CELL]
+            codes = ", ".join(dict.fromkeys(code for each, _ in some for code in each.codes))
+            messages = "\n".join(message for _, message in some)
+            rows.append((client, severity, kind, codes, messages, action, basis))
+    return rows
 
 
 def _changes(planned: Plan, knowledge: Knowledge, say: Language) -> Iterator[Sequence[object]]:

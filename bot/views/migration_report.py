@@ -26,7 +26,7 @@ from tools.clients.records import Client
 from tools.menu.tool import Result
 from tools.rules.audit import audit
 from tools.rules.findings import RISK_NOTES
-from tools.rules.verdict import Outcome
+from tools.rules.verdict import Outcome, is_gap
 
 _TROUBLES_SHOWN = 8
 Row = Sequence[object]
@@ -62,7 +62,13 @@ def _report(report: Report, page: Page) -> Drawn:
 
     def rows(client: Client) -> tuple[_Tally, Row, list[Row], list[Row]]:
         result = audit(client.as_company(), page.knowledge)
-        findings = [finding for finding in result.findings if finding.kind not in RISK_NOTES]
+        # The sheet of codes gives each licence, or says that it is not known.
+        findings = [
+            finding
+            for finding in result.findings
+            if finding.severity != "note" or (is_gap(finding) and finding.kind not in RISK_NOTES)
+        ]
+        deed = advice.answer if (advice := result.deed) else None
         old = [line for line in result.lines if line.change]
         tally = _Tally(
             client.name,
@@ -70,7 +76,7 @@ def _report(report: Report, page: Page) -> Drawn:
             len(result.lines),
             len(old),
             sum(line.sole_heir is None for line in old),
-            result.deed and result.deed.answer,
+            deed,
             result.count("blocks"),
             result.count("review"),
             worded(findings[0]).message if findings else "",
@@ -78,7 +84,7 @@ def _report(report: Report, page: Page) -> Drawn:
         name, *profile, _ = profile_fields(client, say).values()
         summary = (
             *(name, tally.codes, tally.old, tally.undecided),
-            result.deed and deed_cell(result.deed.answer, say),
+            deed and deed_cell(deed, say),
             *(tally.blocking, tally.to_review, result.investment_units),
             *(*profile, coverage(result, say)),
         )
@@ -91,7 +97,7 @@ def _report(report: Report, page: Page) -> Drawn:
             )
             for held, verdict in zip(client.codes, result.verdicts, strict=True)
         ]
-        return tally, summary, codes, [exports.finding_row(name, f, worded(f)) for f in findings]
+        return tally, summary, codes, exports.finding_rows(name, findings, worded)
 
     _, *about, _ = profile_fields(Client(name=""), say)
     summary_header = [*text("summary_header").split("|"), *about, text("checked")]

@@ -21,10 +21,9 @@ from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
 from bot.views.workbook import workbook
 from tools.base.text import listed, shorten
-from tools.clients.entities import as_several_clients
 from tools.clients.plans import Plan
 from tools.clients.portfolio import OpenDecision
-from tools.menu.propose_change import NothingToConvert, Preview
+from tools.menu.propose_change import MOST_AUDITED, NothingToConvert, Preview
 from tools.rules.audit import Audit
 from tools.rules.deed import Answer, DeedAdvice
 from tools.rules.findings import Finding
@@ -47,20 +46,22 @@ def preview_view(preview: Preview, page: Page) -> Drawn:
         totals = section(
             totals_line(preview, page), "" if preview.undecided else workbook_line(page)
         )
-        body = [
-            *(block for block in top if block["type"] != "table"),
-            *section(*doubts[:_DOUBTS], page.more(len(doubts) - _DOUBTS))[:1],
-            *section(*lines[:MOST_LINES])[:1],
-        ]
-        while body and not _fits([*body, *steps, *totals]):
-            body.pop()
-        body, fold = [*body, *totals, *steps], []
+        if plan.is_bulk or not _fits([*body, *totals]):
+            body = [
+                *(block for block in top if block["type"] != "table"),
+                *section(*doubts[:_DOUBTS], page.more(len(doubts) - _DOUBTS))[:1],
+                *section(*lines[:MOST_LINES], page.more(len(lines) - MOST_LINES))[:1],
+            ]
+            while body and not _fits([*body, *steps, *totals]):
+                body.pop()
+            body += steps
+        body, fold = [*body, *totals], []
     body += _still_open(preview.undecided, page)
     blocks = [*section(*_headline(preview, page)), *body, *_closing(preview, page), *fold]
     if complete and not preview.undecided:
         return Drawn(blocks, alone=True)
     book = partial(_workbook, plan, preview.audits, preview.deeds, preview.undecided, page)
-    return Drawn(blocks, document=book, heavy=True, alone=True)
+    return Drawn(blocks, document=book, heavy=len(plan.clients) != 1, alone=True)
 
 
 @view.register
@@ -75,7 +76,7 @@ def _nothing_to_convert(result: NothingToConvert, page: Page) -> Drawn:
     ]
     needs_book = undecided or len(plan.remarks) > _DOUBTS
     book = partial(_workbook, plan, (), {}, undecided, page) if needs_book else None
-    return Drawn(blocks, document=book, heavy=True)
+    return Drawn(blocks, document=book)
 
 
 def _fits(blocks: Sequence[Block]) -> bool:
@@ -100,6 +101,8 @@ def _workbook(
 def _verdicts(preview: Preview, page: Page) -> tuple[list[Block], list[Block], bool]:
     """What goes at the top, what is folded at the end, and whether they say everything."""
     audits = [each for each in preview.audits if each.lines or each.findings]
+    if len(preview.plan.clients) > MOST_AUDITED and preview.proposal.state == "open":
+        return section(Phrases("clients", page.say)("not_audited", most=MOST_AUDITED)), [], False
     if not audits:
         return [], [], True
     if preview.plan.is_bulk:
@@ -126,7 +129,9 @@ def _doubts(preview: Preview, page: Page) -> list[str]:
 
 
 def _is_news(guess: Finding, preview: Preview) -> bool:
-    return not any(guess in each.findings[:3] for each in preview.audits)
+    """The verdict above leads with the first few findings."""
+    shown = (finding for each in preview.audits for finding in each.findings[:3])
+    return not any(finding.codes == guess.codes for finding in shown if finding.kind == guess.kind)
 
 
 def _next_steps(preview: Preview, page: Page) -> list[Block]:
@@ -211,8 +216,6 @@ def _closing(preview: Preview, page: Page) -> list[Block]:
 
 
 def _as_several_button(preview: Preview, page: Page) -> Block | None:
-    if len(preview.plan.clients) != 1:
-        return None
-    count = len(as_several_clients(preview.plan, preview.audits[0], page.knowledge))
+    count = preview.as_several
     label = Phrases("clients", page.say)("as_two" if count == 2 else "as_several", count=count)
     return button(label, SaveAsSeveral(proposal_id=preview.proposal.id)) if count else None

@@ -11,13 +11,7 @@ from bot.turn.retention import erase_old
 from tests.sample_files import make_xlsx
 from tools.clients import lookup
 
-PORTFOLIO = """Klien,KBLI 2020
-PT Satu,62019
-PT Satu,68111
-PT Dua,68111
-PT Tiga,47411
-PT Tiga,56101
-"""
+PORTFOLIO = {"PT Satu": "62019, 68111", "PT Dua": "68111", "PT Tiga": "47411, 56101"}
 
 
 @pytest.fixture
@@ -34,8 +28,9 @@ def attached(slack):
 
 
 @pytest.fixture
-async def portfolio(bot, save, attached):
-    return await save("import", files=attached(PORTFOLIO))
+async def portfolio(bot, save):
+    for name, codes in PORTFOLIO.items():
+        await save(f"save {codes} KBLI 2020 for {name}")
 
 
 @pytest.fixture
@@ -93,7 +88,7 @@ async def test_heirs_are_chosen_from_menus_and_lead_to_one_preview(
 
 async def test_a_split_with_no_choice_stays(portfolio, db, ask, press, confirm):
     preview = await press(await ask("migrate PT Satu"), "Preview")
-    assert "68111 stays on KBLI 2020" in preview.content
+    assert "68111 stays as it is" in preview.content
     await confirm(preview)
     assert await held(db, "PT Satu") == ["2025:62199", "2020:68111"]
     assert "Choose the 2025" in (await press(await ask("migrate PT Satu"), "Preview")).content

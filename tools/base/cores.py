@@ -2,7 +2,9 @@
 
 import multiprocessing
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, TypeVar
 
 from tools.base.progress import counted
@@ -11,7 +13,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 _WORTH_A_FORK = 1_000
-_AT_A_TIME = 50
+_AT_A_TIME, _PARTS_AHEAD = 50, 6
 # Forked workers find the work here, so that neither it nor the items need pickling.
 _inherited: dict[str, Any] = {}
 
@@ -25,10 +27,15 @@ def on_two_cores(work: Callable[[T], U], items: Sequence[T]) -> Iterator[U]:
     # A daemon may have no children, lest they be orphaned; a pool's workers end with its pipe.
     multiprocessing.current_process().daemon = False
     with multiprocessing.get_context("fork").Pool(2) as pool:
-        results = pool.imap(_do, range(len(items)), _AT_A_TIME)
-        for _ in counted(items):
+        # Only a few parts are asked for ahead, or results would pile up before a slow reader.
+        parts = (pool.apply_async(_do, (start,)) for start in range(0, len(items), _AT_A_TIME))
+        ahead = deque(islice(parts, _PARTS_AHEAD))
+        for done, _ in enumerate(counted(items)):
+            if done % _AT_A_TIME == 0:
+                results = iter(ahead.popleft().get())
+                ahead.extend(islice(parts, 1))
             yield next(results)
 
 
-def _do(index: int) -> Any:
-    return _inherited["work"](_inherited["items"][index])
+def _do(start: int) -> list[Any]:
+    return list(map(_inherited["work"], _inherited["items"][start : start + _AT_A_TIME]))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 from tools.base.remarks import Problem, Remark
@@ -198,14 +198,9 @@ def _with(codes: Sequence[HeldCode], change: Change, knowledge: Knowledge) -> li
         entry = knowledge.require(addition.code, edition)
         if not entry.is_leaf:
             raise Problem("clients.higher_level", code=entry.code)
-        new = _as_proposed(entry.code, entry.edition)
+        new = HeldCode(entry.code, entry.edition)
         held[new.key] = _updated(held.get(new.key, new), addition)
     return list(held.values())
-
-
-@cache
-def _as_proposed(code: str, edition: Edition) -> HeldCode:
-    return HeldCode(code=code, edition=edition)
 
 
 def _updated(held: HeldCode, change: CodeChange) -> HeldCode:
@@ -216,7 +211,7 @@ def _updated(held: HeldCode, change: CodeChange) -> HeldCode:
         "scope": change.scope,
         "licence_status": change.licence_status,
     }
-    update = {field: value for field, value in wanted.items() if value is not None}
+    update: dict[str, Any] = {field: value for field, value in wanted.items() if value is not None}
     if change.state or change.seen == "on_nib":
         update["licensed_as"] = ""
-    return held.model_copy(update=update) if update else held
+    return replace(held, **update) if update else held

@@ -1,8 +1,9 @@
 """What each of a client's older codes becomes, given what people have chosen."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from tools.base.remarks import Problem
 from tools.base.text import listed, shorten
@@ -100,19 +101,18 @@ def converted(codes: Sequence[HeldCode], done: Iterable[Conversion]) -> tuple[He
 @lru_cache(maxsize=10_000)
 def _inherited(held: HeldCode, heir: str, is_reused: bool) -> HeldCode:
     if heir == held.code and not is_reused:
-        return held.model_copy(update={"edition": 2025})
+        return replace(held, edition=2025)
     # We have not seen the new number in the deed or on the NIB, but the activity stays licensed.
     licensed_as = held.code if held.state == "on_nib" else ""
-    update = {"code": heir, "edition": 2025, "state": "proposed", "licensed_as": licensed_as}
-    return held.model_copy(update=update)
+    return replace(held, code=heir, edition=2025, state="proposed", licensed_as=licensed_as)
 
 
 def _merged(first: HeldCode, second: HeldCode) -> HeldCode:
     """A main code decides the role, and nothing that was written about either is dropped."""
-    update = {
+    update: dict[str, Any] = {
         field: "; ".join(dict.fromkeys(filter(None, (getattr(x, field) for x in (first, second)))))
         for field in ("note", "scope", "licence_status", "licensed_as")
     }
     leader = second if first.state == "proposed" else first
-    role = "main" if "main" in (first.role, second.role) else "supporting"
-    return leader.model_copy(update=update | {"role": role})
+    is_main = "main" in (first.role, second.role)
+    return replace(leader, role="main" if is_main else "supporting", **update)

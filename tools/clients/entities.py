@@ -1,5 +1,7 @@
 """A list that no one company may hold, saved as several clients."""
 
+import asyncio
+
 from db.engine import Database
 from tools.base.remarks import Problem
 from tools.clients import lookup
@@ -12,8 +14,8 @@ from tools.rules.combination import likeliest, split_into_entities
 
 async def plan_as_several(plan: Plan, db: Database, knowledge: Knowledge) -> Plan:
     """Saved together or not at all."""
-    checked = audit(plan.clients[0].after.as_company(), knowledge)
-    if not (changes := as_several_clients(plan, checked, knowledge)):
+    checked = await asyncio.to_thread(audit, plan.clients[0].after.as_company(), knowledge)
+    if not (changes := await asyncio.to_thread(as_several_clients, plan, checked, knowledge)):
         raise Problem("decisions.out_of_date")
     if taken := await lookup.by_names(db, (change.client for change in changes[1:])):
         raise Problem("clients.name_taken", name=next(iter(taken.values())).client.name)
@@ -27,14 +29,13 @@ def as_several_clients(plan: Plan, checked: Audit, knowledge: Knowledge) -> list
     (change,), (step,) = plan.changes, plan.clients
     held = {each.code for each in step.before.codes} if step.before else set()
     planned = {x.code: likeliest(x, knowledge.facts) for x in checked.lines if x.options}
-    groups = [
-        {code for code, entry in planned.items() if entry in group}
-        for group in split_into_entities(list(planned.values()), knowledge.facts)
-    ]
+    entities = map(set, split_into_entities(list(planned.values()), knowledge.facts))
+    groups = [{code for code, entry in planned.items() if entry in group} for group in entities]
     _, *others = sorted(groups, key=lambda codes: -len(codes & held))
-    moved = [add for codes in others if (add := [a for a in change.add if a.code in codes - held])]
+    leaving = [codes - held for codes in others]
+    moved = [add for codes in leaving if (add := [a for a in change.add if a.code in codes])]
+    rest = [each for each in change.add if not any(each.code in codes for codes in leaving)]
     # Each runs only part of the business described, and a new company has no papers yet.
-    rest = [each for each in change.add if not any(each in add for add in moved)]
     first = change.model_copy(update={"add": rest, "business": None})
     unlicensed = dict.fromkeys(("state", "seen", "scope", "licence_status"))
     new = [

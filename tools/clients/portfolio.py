@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from db import clients as stored
 from db.engine import Database
-from tools.base.cores import on_two_cores
 from tools.base.progress import counted
 from tools.base.remarks import Problem, Remark
 from tools.base.text import shorten
@@ -86,15 +85,14 @@ def plan_migration(
 
 def blocked(clients: Sequence[Client], knowledge: Knowledge) -> list[Audit]:
     """Only blocking findings: none of them rests on the description, which is slow to search."""
-
-    def blocking(client: Client) -> Audit | None:
+    found = []
+    for client in counted(clients):
         company = client.as_company()
         profile = replace(effective(company.profile), business=None)
         result = audit(replace(company, profile=profile), knowledge)
-        findings = tuple(f for f in result.findings if f.severity == "blocks")
-        return replace(result, lines=(), verdicts=(), findings=findings) if findings else None
-
-    return list(filter(None, on_two_cores(blocking, clients)))
+        if findings := tuple(f for f in result.findings if f.severity == "blocks"):
+            found.append(replace(result, findings=findings))
+    return found
 
 
 def _by_client(

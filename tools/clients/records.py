@@ -1,5 +1,6 @@
 """A client's record, as it is stored at each version."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 
 from pydantic import Field
@@ -12,7 +13,10 @@ from tools.reading.places import places_in
 places_named = lru_cache(maxsize=256)(places_in)
 
 
-class HeldCode(Stored):
+@dataclass(frozen=True, slots=True)
+class HeldCode:
+    """Not a model, which is ten times the size: a job may hold 200,000 of these."""
+
     code: str
     edition: Edition
     role: Role = "main"

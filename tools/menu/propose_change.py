@@ -10,6 +10,7 @@ from pydantic import Field
 from db import proposals
 from db.proposals import Proposal
 from tools.clients.changes import Action, Change
+from tools.clients.entities import as_several_clients
 from tools.clients.plans import Plan, deeds_for, edition_guesses, plan_change
 from tools.clients.portfolio import Migration, OpenDecision, blocked
 from tools.clients.precedents import plan_precedent, plan_withdraw
@@ -21,6 +22,9 @@ from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, audit
 from tools.rules.deed import DeedAdvice
 from tools.rules.findings import Finding
+
+MOST_AUDITED = 2_000
+"""Clients in one preview. For more, the report is the place."""
 
 
 class PrecedentArguments(Arguments):
@@ -66,6 +70,8 @@ class Preview(Result):
     guesses: Sequence[Finding]
     deeds: Mapping[str, DeedAdvice]
     undecided: Sequence[OpenDecision] = ()
+    as_several: int = 0
+    """How many clients its list could be saved as, if one company may not hold it."""
     moved_on: Collection[str] = ()
     """The clients of a confirmed batch that had changed, and were not written."""
 
@@ -75,11 +81,12 @@ class Preview(Result):
         if plan.is_bulk and proposal.state != "open":
             return Preview(proposal, plan, [], [], {})
         if plan.is_bulk:
-            audits = blocked(clients, knowledge)
+            audits = blocked(clients, knowledge) if len(clients) <= MOST_AUDITED else []
         else:
             audits = [audit(client.as_company(), knowledge) for client in clients]
         guesses, deeds = edition_guesses(plan, knowledge), deeds_for(plan, audits, knowledge)
-        return Preview(proposal, plan, audits, guesses, deeds)
+        several = as_several_clients(plan, audits[0], knowledge) if len(clients) == 1 else []
+        return Preview(proposal, plan, audits, guesses, deeds, as_several=len(several))
 
     def proposal_id(self) -> str:
         return self.proposal.id
@@ -112,7 +119,7 @@ async def propose(plan: Plan, turn: TurnInput) -> Preview:
         thread=turn.thread,
         language=turn.language,
         subject=plan.subject,
-        plan=plan.model_dump(mode="json", exclude_defaults=True),
+        plan=plan.model_dump_json(exclude_defaults=True),
     )
     return await asyncio.to_thread(Preview.of, proposal, plan, turn.knowledge)
 
