@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from multiprocessing import forkserver
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -96,8 +97,11 @@ def _serve(parent: Connection, job: Callable[..., Any], arguments: Sequence[Any]
     listener.set(lambda *progress: parent.send(("progress", progress)))
     os.nice(3)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError):  # macOS has no such limit.
-        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_LIMIT_BYTES, _MEMORY_LIMIT_BYTES))
+    with suppress(OSError):  # Only Linux has this limit.
+        # Over what is reserved already, which libraries size by the number of cores.
+        reserved = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (reserved + _MEMORY_LIMIT_BYTES,) * 2)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For the copies that OpenCV and SciPy load later.
     gc.disable()  # A job makes millions of objects and few cycles, and then its process ends.
     try:
         parent.send(("result", job(*arguments)))

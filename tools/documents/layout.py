@@ -49,6 +49,7 @@ class Layout:
         self.last_row: int | None = None
         """The index of the table row that the latest page ended in."""
         self._edge = 0
+        self._ink: Any = None
 
     def add(self, number: int, page: Page) -> None:
         if not page.words:

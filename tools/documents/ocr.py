@@ -58,6 +58,7 @@ _own = threading.local()
 
 def _engine() -> Any:
     if not hasattr(_own, "engine"):
+        cv2.setNumThreads(1)
         _own.engine = RapidOCR(params=_SETTINGS)
     return _own.engine
 
