@@ -33,7 +33,7 @@ FALSE_ALARM = 2.5
 """What a false alarm costs, beside 1 for a missed activity: one spoils a whole list."""
 KEPT_TERMS = 0.6
 # The labelled sets hold nothing but businesses, and would drown the other talk.
-SET_WEIGHTS = {"enquiries": 0.5, "field": 0.2, "survey": 0.02}
+SET_WEIGHTS = {"enquiries": 1.0, "field": 0.2, "survey": 0.02}
 
 
 class Example(NamedTuple):

@@ -1,8 +1,9 @@
 """Finds the words of an official clause that stand for the words of a query."""
 
+import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,18 +12,26 @@ from rapidfuzz import fuzz, process
 from tools.base.language import Language
 from tools.search.excerpt import Mark
 from tools.search.index import Index
-from tools.search.query import Query
+from tools.search.query import Query, Word
 from tools.search.vocabulary import Vocabulary
 from tools.search.words import NEGATED, Token, tokenize
 
 DICTIONARY_FILE = Path(__file__).parent / "data" / "dictionary.toml"
 MOST_WORDS = 30
-COGNATE = 75
-"""How alike in spelling, of 100, an English word and its loan must be: "biscuit", "biskuit"."""
+COGNATE = 80
+"""How alike in spelling, of 100, a word and its loan must be."""
 # What a match counts, beside 1 for the word as written.
 SAME_ROOT = 0.9
 TRANSLATED = 0.9
 BORROWED = 0.7
+_LOANS = [
+    (re.compile(english), indonesian)
+    for english, indonesian in [
+        ("(?<=[^s])s$", ""), ("ph", "f"), ("th", "t"), ("x", "ks"), ("qu", "ku"), ("tion", "si"),
+        ("ity$", "itas"), ("ive$", "if"), ("ical$", "is"), ("c(?=[eiy])", "s"), ("ch?", "k"),
+        ("y", "i"), (r"(.)\1", r"\1"),
+    ]
+]  # fmt: skip
 
 Phrase = tuple[str, ...]
 Sense = tuple[str, Phrase, float]
@@ -48,8 +57,8 @@ class Dictionary:
                 places[root].append((number, at))
         written = {word.text for word in query.words}
         found: list[list[Mark]] = [[] for _ in texts]
-        for asked, phrase, weight in self._senses(query, list(places)):
-            for number, at in places.get(phrase[0], ()):
+        for asked, phrase, weight in self._senses(query, places):
+            for number, at in places[phrase[0]]:
                 words = clauses[number][at : at + len(phrase)]
                 if tuple(root for _, root in words) == phrase:
                     first, last = words[0][0], words[-1][0]
@@ -57,19 +66,34 @@ class Dictionary:
                     found[number].append(Mark(first.start, last.end, asked, weight * exactness))
         return found
 
-    def _senses(self, query: Query, official: Sequence[str]) -> Iterator[Sense]:
-        words = [word for word in query.words if not word.root.startswith(NEGATED)][:MOST_WORDS]
-        for at, word in enumerate(words):
-            weight = word.weight * self._index.rarity(word.root)
-            yield word.root, (word.root,), weight
-            meanings = list(self._meanings_at([word.root for word in words], at))
+    def _senses(self, query: Query, official: Collection[str]) -> Iterator[Sense]:
+        """Those that start with one of the official roots."""
+        roots = list(official)
+        for word, weight, meanings, may_be_borrowed in self._translated(query):
+            if word.root in official:
+                yield word.root, (word.root,), weight
             for meaning in meanings:
-                yield word.root, meaning, weight * TRANSLATED
-            if not meanings and self._vocabulary.language(word.text) is not Language.ID:
+                if meaning[0] in official:
+                    yield word.root, meaning, weight * TRANSLATED
+            if may_be_borrowed:
                 loans = process.extract(
-                    word.text, official, scorer=fuzz.ratio, score_cutoff=COGNATE
+                    _as_loan(word.text), roots, scorer=fuzz.ratio, score_cutoff=COGNATE
                 )
-                yield from ((word.root, (loan,), weight * BORROWED) for loan, _, _ in loans)
+                for loan, _, _ in loans:
+                    yield word.root, (loan,), weight * BORROWED
+
+    # One query is laid against every candidate's clauses in turn.
+    @lru_cache(maxsize=16)  # noqa: B019
+    def _translated(self, query: Query) -> list[tuple[Word, float, list[Phrase], bool]]:
+        words = [word for word in query.words if not word.root.startswith(NEGATED)][:MOST_WORDS]
+        roots, translated = [word.root for word in words], []
+        for at, word in enumerate(words):
+            meanings = list(self._meanings_at(roots, at))
+            foreign = not meanings and self._vocabulary.language(word.text) is not Language.ID
+            translated.append(
+                (word, word.weight * self._index.rarity(word.root), meanings, foreign)
+            )
+        return translated
 
     def _meanings_at(self, roots: Sequence[str], at: int) -> Iterator[Phrase]:
         """Of the word alone, and of the phrases that it is part of."""
@@ -81,9 +105,17 @@ class Dictionary:
     def _roots(self, text: str) -> list[str]:
         return [self._vocabulary.root(token.text) for token in _content(text)]
 
-    @lru_cache(maxsize=4096)  # noqa: B019
+    @lru_cache(maxsize=16_384)  # noqa: B019
     def _words(self, text: str) -> list[tuple[Token, str]]:
         return [(token, self._vocabulary.root(token.text)) for token in _content(text)]
+
+
+@lru_cache(maxsize=1024)
+def _as_loan(word: str) -> str:
+    """As Indonesian would borrow it: "physiotherapy" becomes "fisioterapi"."""
+    for english, indonesian in _LOANS:
+        word = english.sub(indonesian, word)
+    return word
 
 
 def _content(text: str) -> list[Token]:

@@ -13,9 +13,13 @@ from tools.search.words import tokenize
 
 STANDS_OUT = 0.1
 """How much more of the query a clause must answer to be quoted in place of an earlier one."""
+GENERAL = 0.5
+"""What a word counts that the title has too."""
 NAMED = 100.0
 """The weight of the words by which the model names a clause, above any of the query's."""
 LONGEST_NAME = 600
+
+_REFERS_BACK = re.compile(r"[A-Z]\w+ (?:\w+ ){0,2}(?:ini|tersebut)\b")
 
 
 def best_quotation(
@@ -28,12 +32,15 @@ def best_quotation(
         return excerpt(clauses[0], (), limit)
     title, *marks = dictionary.marks(query, [entry.title, *clauses])
     # "Bar" is all over the bar code, and says nothing for its aside on bars in trains.
-    general = {mark.asked for mark in title}
+    general = {mark.asked for mark in title} | {w.root for w in query.words if w.role != "telling"}
     asides = parse_notes(entry.description).asides
-    scores = [
-        worth([mark for mark in own if clause not in asides or mark.asked not in general])
-        for clause, own in zip(clauses, marks, strict=True)
-    ]
+
+    def support(clause: str, own: Sequence[Mark]) -> float:
+        is_aside = clause in asides or _REFERS_BACK.match(clause)
+        particular = worth([mark for mark in own if mark.asked not in general])
+        return particular + (0 if is_aside else GENERAL * (worth(own) - particular))
+
+    scores = list(map(support, clauses, marks))
     best = next(at for at, score in enumerate(scores) if score >= max(scores) - STANDS_OUT)
     return excerpt(clauses[best], marks[best], limit)
 

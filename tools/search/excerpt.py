@@ -14,6 +14,7 @@ _DANGLING = re.compile(
     r"|yaitu|berupa|dan|atau|serta|maupun|baik|yang|untuk|dari|dengan|dalam|di|ke|pada|oleh|atas"
     r"|sebagai|tidak|bukan|tanpa|kecuali|selain|juga|dalamnya|berbagai|macam|jenis|adalah))+$"
 )
+_COMMA = re.compile("[,;] ")
 _BREAK = re.compile(r"[,;] | (?=\()")
 _EXAMPLES = re.compile(r",? (?:seperti|misalnya|antara lain|meliputi|termasuk|kecuali|selain)\b")
 
@@ -35,6 +36,9 @@ def worth(marks: Sequence[Mark]) -> float:
 
 def excerpt(clause: str, marks: Sequence[Mark], limit: int) -> str:
     """The clause's start and, where they come later, the marked words."""
+    if not marks or len(clause) <= limit:
+        end = _end(clause, 0, limit)
+        return clause[:end].lstrip() + CUT * (end < len(clause))
     head = _end(clause, 0, int(HEAD * limit))
     # With the word that leads to it, a later piece reads as the example or exception that it is.
     if (examples := _EXAMPLES.search(clause)) and examples.end() <= HEAD * limit:
@@ -57,7 +61,7 @@ def _start(clause: str, mark: Mark, room: int) -> int:
     """Where the phrase that holds the mark begins, or else a few words before it."""
     spare = max(room - (mark.end - mark.start), 0)
     earliest = max(mark.start - spare * 2 // 3, 0)
-    breaks = [found.end() for found in _BREAK.finditer(clause, earliest, mark.start + 1)]
+    breaks = [found.end() for found in _COMMA.finditer(clause, earliest, mark.start)]
     return breaks[-1] if breaks else clause.find(" ", earliest, mark.start) + 1 or mark.start
 
 

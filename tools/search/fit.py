@@ -17,8 +17,8 @@ POSSIBLY_APART = -3.0
 DEEPEST_RANK = 200
 SUPPORTS = 0.1
 """A held code's score as a share of the best code's, for any one activity."""
-AGAINST_A_MODEL = 3.0
-"""The log odds from which search doubts a model that has read the description: 20 to 1."""
+AGAINST_A_MODEL = 1.8
+"""The log odds from which search doubts a model that has read the description: 6 to 1."""
 
 
 @dataclass(frozen=True)

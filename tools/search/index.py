@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -47,6 +48,11 @@ class Index:
 
     def scores(self, query: Query) -> Vector:
         """Zero throughout when the query names nothing that a business could do."""
+        return self._scores(query).copy()
+
+    # Telling a business from other talk, searching and naming rivals all score the same message.
+    @lru_cache(maxsize=8)  # noqa: B019
+    def _scores(self, query: Query) -> Vector:
         if not self._columns({word.root: 1 for word in query.words if word.role != "vague"}):
             return np.zeros(len(self.entries))
         scores = self.codes.total(self._weights(query)) + WHOLE_NAME * self.whole_names(query)

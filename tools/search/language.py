@@ -31,6 +31,8 @@ def language_of(text: str, vocabulary: Vocabulary) -> Language | None:
     for at, written in enumerate(_WORD.findall(text)):
         word = plain(written)
         borrowed += word in lexicon.phrases["borrowed"]
+        if written.isdigit() or word in lexicon.phrases["neither"]:
+            continue
         if _CHAT.fullmatch(written) or word in lexicon.phrases["chat"]:
             grammar[Language.ID] += 1
         elif word in lexicon.languages:

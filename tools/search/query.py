@@ -37,6 +37,9 @@ class Query:
     cues: Mapping[str, float]
     """How strongly each kind of activity is named; below zero when it is denied."""
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.words))
+
     @property
     def telling_roots(self) -> list[str]:
         return [word.root for word in self.words if word.role == "telling"]

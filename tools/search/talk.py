@@ -1,6 +1,7 @@
 """Tells a description of a business, or a request for its code, from all other talk."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tools.search.formalities import Formalities, asks
 from tools.search.index import Index
@@ -15,7 +16,7 @@ MOST_TOKENS = 120
 def signs(
     tokens: Sequence[Token], formalities: Formalities, index: Index, vocabulary: Vocabulary
 ) -> Signs:
-    """What speaks for and against a business being described. Nothing, if no code matches."""
+    """What speaks for and against a business being described. None of them, if none can be."""
     tokens = tokens[:MOST_TOKENS]
     phrases = load_lexicon().phrases
     whole = read_query(tokens, vocabulary)
@@ -28,17 +29,31 @@ def signs(
     scores = index.scores(query)
     roots = query.telling_roots
     explained = [index.mentions([root])[scores.argmax()] > 0 for root in roots]
-    question = asks(tokens)
+    # "We bake bread. Which code?" describes the business outside its question.
+    ends = [at + 1 for at, token in enumerate(rest) if token.text in ".?!\n"]
+    sentences = [rest[start:end] for start, end in pairwise([0, *ends, len(rest)])]
+    telling = [own for own in sentences if any(token.role == "word" for token in own)]
+    question = all(map(asks, telling)) if telling else asks(tokens)
     formal = [token for token in rest if token.role == "formality"]
-    named = min(float(index.whole_names(read_query(_framed(rest), vocabulary)).max()), 1)
+    wants_a_code = bool(covered(tokens, phrases["for_a_code"]) and roots)
+    if question and covered(formal, phrases["outside"]) and not wants_a_code:
+        return {}
+    framed = read_query(_framed(rest), vocabulary)
+    named = min(float(index.whole_names(framed).max()), 1)
+    framed_score = (
+        min(float(index.scores(framed).max()), 2) if framed.telling_roots or framed.cues else 0
+    )
     return {
         "score": min(best, 3),
         "score_beyond_office_talk": min(float(scores.max()), 3),
         "named_as_a_business": named,
         "named_in_a_question": question * named,
+        "score_as_a_business": framed_score,
+        "asks_what_it_needs": bool(framed_score and covered(tokens, phrases["permits"])),
         "explained": sum(explained) / max(len(roots), 1),
         "cued": bool(query.cues and roots),
-        "wants_a_code": bool(covered(tokens, phrases["for_a_code"]) and roots),
+        "wants_a_code": wants_a_code,
+        "length": min(len(roots), 6) / 6,
         "question": question,
         "formal": len(formal) / (len(formal) + len(roots) + 1),
         "outside_our_field": question and bool(covered(tokens, phrases["outside"])),
@@ -56,6 +71,8 @@ def _framed(tokens: Sequence[Token]) -> list[Token]:
     for token in [*tokens, Token(".", "pause", 0, 0)]:
         opens = token.text in phrases["before_a_business"]
         closes = token.text in phrases["after_a_business"]
+        if token.role == "formality" and not (run or opens):
+            continue
         if token.is_content and not (opens or closes):
             run.append(token)
         elif run or opens or token.text not in ("a", "an", "the", "own", "their", "his", "her"):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 
 from tools.base.language import Language
 from tools.search.spelling import Speller
@@ -57,7 +58,7 @@ class Vocabulary:
             return NEGATED + self.root(word[1:])
         if known := self.roots.get(word) or self.roots.get(word.removesuffix("s")):
             return known
-        english = _stemmer()(word)
+        english = _stem(word)
         if english not in self._by_root and (indonesian := self._indonesian_root(word)) != word:
             return self.roots[indonesian]
         return english
@@ -87,6 +88,11 @@ class Vocabulary:
         roots = (root for root in _without_affixes(word) if root in self._indonesian)
         root = max(roots, key=len, default=None)
         return self._indonesian_root(root) if root else word
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return _stemmer()(word)
 
 
 def _stemmer() -> Callable[[str], str]:

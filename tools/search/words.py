@@ -76,8 +76,6 @@ def load_lexicon() -> Lexicon:
             roles |= dict.fromkeys(phrases, role)
             languages |= dict.fromkeys(phrases, language)
     roles |= dict.fromkeys(entries(lists["vague"]["words"]), "vague")
-    for word in entries(lists["vague"]["of_no_language"]):
-        del languages[word]
     implied: dict[str, list[str]] = {}
     for broad, narrower in lists["implied"].items():
         for word in narrower.split():

@@ -11,6 +11,7 @@ from tools.search.engine import Precedent
         "can a foreigner run a gym?",
         "boleh gak WNA buka bar di Bali?",
         "izin apa saja untuk apotek?",
+        "what permits does a PMA medical spa need?",
         "tax consultant",
         "visa agency",
         "modal ventura",
@@ -27,6 +28,7 @@ def test_a_business_is_described(search, text):
         "when is LKPM due?",
         "what is the VAT rate?",
         "berapa lama KITAS?",
+        "which visa does a yoga teacher need?",
         "can a foreigner buy land?",
         "minimum capital PMA",
         "I'll check with the client and come back",
@@ -49,6 +51,7 @@ def test_what_the_team_has_decided_is_a_business(search):
         ("can a foreigner run a gym, and what permits does it need?", "gym"),
         ("PMA laundry di Jepara, modal minimal dan izin apa?", "laundry"),
         ("a bakery in Tegallalang with foreign shareholders", "bakery"),
+        ("a bakery, Japanese owners", "bakery"),
         ("apotek di Batu", "apotek"),
     ],
 )
