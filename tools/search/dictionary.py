@@ -44,8 +44,10 @@ class Dictionary:
         meanings: dict[str, list[str]] = defaultdict(list)
         rows = tomllib.loads(DICTIONARY_FILE.read_text(encoding="utf-8"))
         for official, everyday in rows.items():
-            for phrase in everyday.split(";"):
-                meanings[" ".join(self._roots(phrase))].append(" ".join(self._roots(official)))
+            # A word that the lexicon drops as padding can match nothing.
+            if meaning := " ".join(self._roots(official)):
+                for phrase in everyday.split(";"):
+                    meanings[" ".join(self._roots(phrase))].append(meaning)
         self._meanings = {phrase: ";".join(found) for phrase, found in meanings.items()}
 
     def marks(self, query: Query, texts: Sequence[str]) -> list[list[Mark]]:

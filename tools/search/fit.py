@@ -86,4 +86,5 @@ def signs_of_a_gap(parts: Sequence[Reading], held: Sequence[Entry]) -> Iterator[
 def _shares_in_kind(part: Reading) -> Vector:
     """Selling tractors is a near miss in a search for renting them out, but covers none of it."""
     factors = part.index.kinds.factors(part.query.cues)
-    return part.shares() * np.minimum(factors / factors[part.scores.argmax()], 1) ** 2
+    shares: Vector = part.shares() * np.minimum(factors / factors[part.scores.argmax()], 1) ** 2
+    return shares

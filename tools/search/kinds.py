@@ -36,7 +36,7 @@ class Kinds:
         self._uncued = np.array([UNCUED.get(kind, 0.0) for kind in kinds])
 
     def of_kind(self, kind: str) -> NDArray[np.bool_]:
-        return self._cued[kind] > 0
+        return np.asarray(self._cued[kind] > 0)
 
     def is_of_goods(self, at: int) -> bool:
         return not self._cued["serves"][at]

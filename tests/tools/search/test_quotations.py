@@ -1,3 +1,5 @@
+import tomllib
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +8,7 @@ from tools.kbli.catalogue import Catalogue, Entry
 from tools.kbli.errata import mended
 from tools.kbli.glossary import load_glossary
 from tools.kbli.notes import Exclusion
+from tools.search.dictionary import DICTIONARY_FILE
 from tools.search.engine import Search
 from tools.search.excerpt import CUT, Mark, excerpt
 
@@ -119,3 +122,9 @@ def test_there_is_no_evidence_without_official_text(search, catalogue):
 )
 def test_the_official_clause_is_found_across_the_two_languages(official, code, query, word):
     assert word in official.search.evidence(official.catalogue.get(code), query)
+
+
+def test_every_word_of_the_dictionary_can_be_asked_for(small):
+    search, entry = small
+    rows = tomllib.loads(DICTIONARY_FILE.read_text(encoding="utf-8"))
+    assert all(search.evidence(entry("10710"), everyday) for everyday in rows.values())
