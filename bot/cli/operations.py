@@ -8,11 +8,11 @@ from pydantic_core import to_json
 
 from bot.cli import permits
 from bot.cli.session import read_file, session
-from bot.routes.alerts import alert_of, catch_up
+from bot.routes.alerts import catch_up
 from bot.routes.asked import COMPLETE_ENDINGS
 from bot.views.stats import stats_view, unanswered_view
 from bot.views.terminal import draw
-from db import alerts, clients, turns, usage
+from db import clients, turns, usage
 from tools.base.language import UserError
 from tools.clients.records import Client
 from tools.documents.reader import read_table
@@ -61,15 +61,15 @@ async def load_facts(
         raise UserError("Give the table's date with --as-of, and its origin with --source.")
     table = FactTable(kind, source, as_of, read_table(read_file(file)))
     async with session() as app:
+        # What is in use now is what the new table will be compared with.
         await catch_up(app.db, await app.library.current(), app.processes)
         rows = await app.library.load_facts(table, lift)
-        await catch_up(app.db, await app.library.current(), app.processes)
-        hit = [alert_of(row).summary.clients_hit for row in await alerts.latest(app.db, 1) if rows]
     print(f"Loaded {len(table.rows):,} rows of {kind}, as of {as_of}.")
     print(
         f"{len(rows.added):,} added, {len(rows.removed):,} removed, {len(rows.changed):,} changed."
     )
-    print(f"Clients whose findings changed: {sum(hit):,}.", *(["See `what changed`."] * any(hit)))
+    if rows:
+        print("Ask `what changed` to see which clients it hits.")
 
 
 async def stats(days: int) -> None:

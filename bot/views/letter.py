@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from bot.base.reply import Attachment
 from bot.base.request import JAKARTA
 from bot.views.capital import capital_words, rupiah
 from bot.views.conversions import deed_words, plain_name
 from bot.views.findings import merged
+from bot.views.handout import Handout, Part, laid_out
 from bot.views.limits import statement
 from bot.views.page import Page
-from bot.views.paper import attached, item, new_document, write
+from bot.views.paper import attached
 from bot.views.phrases import Phrases, number, sentence
 from bot.views.verdict_words import ownership_cell
 from tools.base.remarks import Problem
@@ -26,12 +27,6 @@ from tools.rules.licensing import Risk
 from tools.rules.restrictions import Restricted
 from tools.rules.verdict import Verdict, is_gap
 
-if TYPE_CHECKING:
-    from docx.document import Document
-
-_POINTS = 9.5
-_LINES_ON_A_PAGE, _CHARACTERS_IN_A_LINE, _CM_A_CHARACTER = 61, 108, 0.175
-_WIDTHS = {4: (3.4, 6.1, 3.6, 4.3), 3: (3.4, 8.0, 6.0)}
 _LICENCE_RULES = {
     "R": "risk-low",
     "MR": "risk-medium-low",
@@ -42,47 +37,32 @@ _LICENCE_RULES = {
 _NAMED_LIMITS = ("regional", "closed", "foreign_cap", "reserved_for_msme")
 _REGULATION = re.compile(r"\b(?:Peraturan )?[A-Z][A-Za-z]+ \d+/\d{4}")
 
-_Part = tuple[str, Sequence[str]]
-
 
 def letter(briefing: Briefing, page: Page) -> Attachment:
-    """One page. A table of codes that would not fit on it follows as an annex."""
     audit, text = briefing.audit, Phrases("letter", page.say)
     if not page.knowledge.catalogue.official:
         raise Problem("register.letter_needs_catalogue")
     if not audit.lines:
         raise Problem("clients.pasal3_no_codes")
     steps = list(_steps(briefing, page))
-    parts: list[_Part] = [
-        ("points", list(dict.fromkeys(_point(finding, page) for finding in _points(audit)))),
-        ("licences", [text(f"means_{level}") for level in _levels(audit)]),
-        ("capital", _capital(audit, page)),
-        ("deed", _deed(briefing, page)),
-        ("steps", [step for step, _ in steps]),
-    ]
-    parts = [part for part in parts if part[1]]
-    rows = _rows(briefing, page)
-    small_print = _small_print(audit, [rule for _, rule in steps], page)
-    fits = _height(parts, rows, small_print) <= _LINES_ON_A_PAGE
-
-    document = new_document("Arial", _POINTS, 1.8, page.say)
-    write(document.add_paragraph(), text("title", name=audit.name or ""), bold=True, points=14)
-    write(document.add_paragraph(), " · ".join(_about(audit, page)))
-    _heading(document, _verdict(audit, text), points=11)
-    if fits:
-        _table(document, rows)
-    else:
-        write(document.add_paragraph(), text("see_annex", count=len(audit.lines)))
-    for name, lines in parts:
-        _heading(document, text(name))
-        for place, line in enumerate(lines, start=1):
-            label = f"{place}." if name == "steps" else "•" if len(lines) > 1 else ""
-            write(item(document, label) if label else document.add_paragraph(), line)
-    write(document.add_paragraph(), small_print, points=7.5).paragraph_format.space_before = _pt(8)
-    if not fits:
-        _heading(document, text("annex"), points=11, new_page=True)
-        _table(document, rows)
-    return attached(document, f"{text('file')} {audit.name}")
+    parts = {
+        "points": list(dict.fromkeys(_point(finding, page) for finding in _points(audit))),
+        "licences": [text(f"means_{level}") for level in _levels(audit)],
+        "capital": _capital(audit, page),
+        "deed": _deed(briefing, page),
+        "steps": [step for step, _ in steps],
+    }
+    handout = Handout(
+        title=text("title", name=audit.name or ""),
+        about=" · ".join(_about(audit, page)),
+        verdict=_verdict(audit, text),
+        rows=_rows(briefing, page),
+        parts=[Part(text(name), lines, name == "steps") for name, lines in parts.items() if lines],
+        small_print=_small_print(audit, [rule for _, rule in steps], page),
+        annex=text("annex"),
+        see_annex=text("see_annex", count=len(audit.lines)),
+    )
+    return attached(laid_out(handout, page.say), f"{text('file')} {audit.name}")
 
 
 def _about(audit: Audit, page: Page) -> Iterator[str]:
@@ -235,43 +215,3 @@ def _small_print(audit: Audit, step_rules: Sequence[str], page: Page) -> str:
     as_of = min(table.as_of for table in page.knowledge.facts.tables.values())
     text = Phrases("letter", page.say)
     return text("small_print", as_of=str(as_of), laws="; ".join(["KBLI 2025", *named]))
-
-
-def _height(parts: Sequence[_Part], rows: Sequence[Sequence[str]], small_print: str) -> float:
-    """In lines, a little more than a word processor needs."""
-    paragraphs = [*(line for _, lines in parts for line in lines), small_print]
-    running = sum(len(line) // _CHARACTERS_IN_A_LINE + 1.3 for line in paragraphs)
-    cells = sum(
-        max(
-            len(cell) * _CM_A_CHARACTER // cm
-            for cell, cm in zip(row, _WIDTHS[len(row)], strict=True)
-        )
-        + 1.3
-        for row in rows
-    )
-    return running + cells + 1.7 * len(parts)
-
-
-def _pt(points: float) -> int:
-    from docx.shared import Pt
-
-    return Pt(points)
-
-
-def _heading(document: "Document", words: str, points: float = 10, new_page: bool = False) -> None:
-    look = write(document.add_paragraph(), words, bold=True, points=points).paragraph_format
-    look.space_before, look.keep_with_next, look.page_break_before = _pt(7), True, new_page
-
-
-def _table(document: "Document", rows: Sequence[Sequence[str]]) -> None:
-    from docx.shared import Cm
-
-    widths = _WIDTHS[len(rows[0])]
-    table = document.add_table(0, len(widths), style="Table Grid")
-    table.autofit = False
-    for column, width in zip(table.columns, widths, strict=True):
-        column.width = Cm(width)
-    for row in rows:
-        for cell, words in zip(table.add_row().cells, row, strict=True):
-            look = write(cell.paragraphs[0], words, row is rows[0], points=9).paragraph_format
-            look.space_before = look.space_after = _pt(1.5)

@@ -54,8 +54,8 @@ async def test_a_load_is_announced_once_by_all_replicas(bot, start, slack, run, 
     with (tmp_path / "new.csv").open("w", newline="") as file:
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
     options = ("--as-of", str(TODAY), "--source", "a test", "--lift")
-    printed = await run("facts", "load", "restrictions", str(tmp_path / "new.csv"), *options)
-    assert "findings changed: 2." in printed
+    await run("facts", "load", "restrictions", str(tmp_path / "new.csv"), *options)
+    await chore(other)
     await slack.until(lambda: digests(slack))
     for server in (bot, other, await start(kbli_alert_channel="C1")):
         await chore(server)

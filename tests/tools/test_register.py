@@ -5,10 +5,12 @@ from dataclasses import replace
 import pytest
 
 from tools.clients.impact import Impact, shifts
+from tools.clients.queries import Sieve
 from tools.clients.records import Client, HeldCode
 from tools.kbli.company import GivenCode, Place
 from tools.kbli.covering import covering_text
 from tools.reading.register import ClientQuery, read_client_query
+from tools.reading.spans import plain
 from tools.reference.facts import Facts, shipped
 from tools.reference.snapshot import restored, snapshot, table_changes
 from tools.rules.audit import audit
@@ -121,3 +123,33 @@ def test_no_official_text_leaves_an_exclusion_or_a_pointer_in_a_deed(official_ca
     texts = {each.code: covering_text(each.description) for each in official_catalogue.leaves()}
     assert {code: found[0] for code in texts if (found := stray.search(texts[code]))} == {}
     assert min(map(len, texts.values())) > 10
+
+
+def test_a_table_that_was_only_saved_again_hits_nobody(official):
+    flattened = {
+        kind: replace(table, rows=[{k: plain(v) for k, v in row.items()} for row in table.rows])
+        for kind, table in shipped().items()
+        if kind != "rulebook"
+    }
+    before = Facts(base=shipped() | flattened)
+    codes = [HeldCode(code=entry.code, edition=2025) for entry in official.catalogue.leaves()]
+    assert table_changes(before, official.facts)
+    assert not Impact(before, official).on(Client(name="PT A", foreign_owned=True, codes=codes))
+
+
+def test_a_query_says_whom_it_cannot_be_sure_of(knowledge):
+    def found(query, code="56303", **record):
+        client = Client(name="PT A", codes=[HeldCode(code=code, edition=2025)], **record)
+        match = Sieve(query, knowledge).match(client)
+        return match and match.is_sure
+
+    closure, badung = ClientQuery("regional"), (Place("Bali", "Kabupaten Badung"),)
+    assert found(closure, foreign_owned=True, locations=badung) is True
+    assert found(closure, foreign_owned=True) is False
+    assert found(closure, locations=BALI) is False
+    assert found(closure, foreign_owned=False, locations=BALI) is None
+    assert found(closure, "62199", foreign_owned=True, locations=BALI) is None
+    assert found(ClientQuery(places=badung), locations=BALI) is False
+    assert found(ClientQuery("over_cap"), "53200", foreign_share=40) is None
+    assert found(ClientQuery("over_cap"), "53200", foreign_share=60) is True
+    assert found(ClientQuery("over_cap"), "53200", foreign_owned=True) is False

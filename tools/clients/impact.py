@@ -2,19 +2,23 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import compress
 
 from tools.clients.records import Client, HeldCode
 from tools.kbli.company import Profile
+from tools.reading.spans import plain
 from tools.reference.facts import Facts
 from tools.reference.knowledge import Knowledge
-from tools.rules.combination import combination_findings
+from tools.rules.combination import PURPOSES, combination_findings
 from tools.rules.conversion import convert, convert_entry
 from tools.rules.findings import Finding, Line, codes_of
 from tools.rules.investment import Capital, capital
 from tools.rules.licensing import Risk
 from tools.rules.restrictions import Restricted
 from tools.rules.verdict import Verdict, effective
+
+_ON_WHOLE_LISTS = (*PURPOSES, "sector_capital")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +46,9 @@ class Impact:
             for row in rows
         ]
         self._reaches_everyone = bool(changes["rules"])
+        self._reaches_whole_lists = self._reaches_everyone or any(
+            getattr(row, "rule", None) in _ON_WHOLE_LISTS for row in rows
+        )
         self._named = {code for row in rows if (code := getattr(row, "code", None))}
         self._named_2020 = {old for row in rows for old in getattr(row, "code_2020", "").split()}
         self._touched: dict[str, bool] = {}
@@ -54,18 +61,25 @@ class Impact:
         if client.nib:
             profile = replace(profile, existing=True)
         given = [Line(held.as_given(), find(held.code, held.edition)) for held in client.codes]
-        lines = convert(given, client.business, self._knowledge)
+        # The description only ranks the heirs of a split, and is slow to search.
+        needs_ranking = self._reaches_whole_lists or any(
+            convert_entry(line.entry, self._knowledge).successors[1:]
+            for line in compress(given, touched)
+            if line.entry
+        )
+        lines = convert(given, client.business if needs_ranking else None, self._knowledge)
         old, new = (self._findings(lines, touched, profile, facts) for facts in self._versions)
         return shifts(old, new)
 
     def _findings(
         self, lines: Sequence[Line], touched: Sequence[bool], profile: Profile, facts: Facts
     ) -> Iterator[Finding]:
-        yield from combination_findings(lines, facts)
         for line in compress(lines, touched):
             yield from Verdict(line, profile, facts, self._knowledge.catalogue).findings
-        if needed := capital(lines, profile, facts):
-            yield Finding("investment", "note", codes_of(lines), needed, needed.sources)
+        if self._reaches_whole_lists:
+            yield from combination_findings(lines, facts)
+            if needed := capital(lines, profile, facts):
+                yield Finding("investment", "note", codes_of(lines), needed, needed.sources)
 
     def _touches(self, held: HeldCode) -> bool:
         if held.key not in self._touched:
@@ -99,16 +113,22 @@ def _gist(finding: Finding) -> Hashable:
     """What it means for this company: not a label's wording, nor the level at another scale."""
     match finding.detail:
         case Restricted() as limit:
-            named = frozenset(limit.activities if limit.reach == "part" else ())
-            conditions = frozenset(row.condition_en for row in limit.rows)
+            named = frozenset(map(_wording, limit.activities if limit.reach == "part" else ()))
+            conditions = frozenset(_wording(row.condition_en) for row in limit.rows)
             return limit.subjects, limit.reach, limit.cap, limit.region, named, conditions
         case Risk(subject, licence):
-            levels = {row.scope: tuple(row.at(licence.scale)) for row in licence.rows}
+            levels = {_wording(row.scope): tuple(row.at(licence.scale)) for row in licence.rows}
             alike = frozenset(levels.values())
             return subject, frozenset(levels.items()) if len(alike) > 1 else alike
         case Capital():
             return finding.detail
     return None
+
+
+@lru_cache(maxsize=4096)
+def _wording(text: str) -> tuple[str, ...]:
+    """A table that was only saved again may have "m2" for "m²"."""
+    return tuple(plain(text).lower().rstrip(". ").split())
 
 
 def _topic(finding: Finding) -> Hashable:

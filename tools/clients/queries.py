@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from tools.clients.records import Client
-from tools.kbli.company import Place
+from tools.kbli.catalogue import Edition
+from tools.kbli.company import Place, Profile
 from tools.reading.register import ClientQuery, Concern
 from tools.reference.knowledge import Knowledge
 from tools.rules.audit import Audit, audit
 from tools.rules.findings import Finding
 from tools.rules.licensing import Risk
 from tools.rules.restrictions import Restricted
-from tools.rules.verdict import effective, is_gap
+from tools.rules.verdict import effective, is_gap, verdict
 
 _CLASHES = ("wholesale_retail", "single_purpose", "limited_purpose", "producer_retail")
 _ON_FOREIGN_OWNERS: tuple[Concern, ...] = (
@@ -29,31 +31,49 @@ class Match:
     """False when it depends on an ownership, a share or a place that is not on record."""
 
 
-def match(client: Client, query: ClientQuery, knowledge: Knowledge) -> Match | None:
+class Sieve:
     """By everything but codes and editions, which the database has an index for."""
-    profile = effective(client.profile)
-    wanted = query.foreign_owned
-    if wanted is not None and profile.foreign_owned not in (None, wanted):
-        return None
-    is_there = _is_in(profile.locations, query.places)
-    if is_there is False:
-        return None
-    is_sure = bool(is_there) and (wanted is None or profile.foreign_owned is not None)
-    if query.concern is None:
-        return Match(client, (), is_sure)
 
-    def found_if(foreign_owned: bool | None) -> Match | None:
-        places = profile.locations or query.places
-        supposed = replace(client.profile, foreign_owned=foreign_owned, locations=places)
-        checked = audit(replace(client.as_company(), profile=supposed), knowledge)
-        return _by_concern(client, checked, query)
+    def __init__(self, query: ClientQuery, knowledge: Knowledge) -> None:
+        self._query = query
+        self._knowledge = knowledge
+        self._could_raise = cache(self._ask_every_heir)
 
-    if found := found_if(profile.foreign_owned if wanted is None else wanted):
-        return replace(found, is_sure=found.is_sure and is_sure)
-    may_be_foreign = profile.foreign_owned is None and wanted is None
-    if may_be_foreign and query.concern in _ON_FOREIGN_OWNERS and (found := found_if(True)):
-        return replace(found, is_sure=False)
-    return None
+    def match(self, client: Client) -> Match | None:
+        profile, query = effective(client.profile), self._query
+        wanted = query.foreign_owned
+        if wanted is not None and profile.foreign_owned not in (None, wanted):
+            return None
+        is_there = _is_in(profile.locations, query.places)
+        if is_there is False:
+            return None
+        is_sure = bool(is_there) and (wanted is None or profile.foreign_owned is not None)
+        if query.concern is None:
+            return Match(client, (), is_sure)
+        profile = replace(profile, locations=profile.locations or query.places)
+        stated = profile if wanted is None else replace(profile, foreign_owned=wanted)
+        if found := self._as(client, stated):
+            return replace(found, is_sure=found.is_sure and is_sure)
+        if stated.foreign_owned is None and query.concern in _ON_FOREIGN_OWNERS:
+            found = self._as(client, replace(profile, foreign_owned=True))
+        return found and replace(found, is_sure=False)
+
+    def _as(self, client: Client, profile: Profile) -> Match | None:
+        """An audit is slow, so a limit on one code is first sought among the client's codes."""
+        if self._query.concern in _ON_FOREIGN_OWNERS:
+            kind = Profile(profile.foreign_owned, profile.scale)
+            if not any(self._could_raise(held.code, held.edition, kind) for held in client.codes):
+                return None
+        checked = audit(replace(client.as_company(), profile=profile), self._knowledge)
+        return _by_concern(client, checked, self._query)
+
+    def _ask_every_heir(self, code: str, edition: Edition, profile: Profile) -> bool:
+        assert self._query.concern
+        if (entry := self._knowledge.catalogue.get(code, edition)) is None:
+            return False
+        own = verdict(entry, profile, self._knowledge)
+        heirs = (verdict(heir, profile, self._knowledge) for heir in own.line.successors)
+        return any(_TESTS[self._query.concern](f) for each in (own, *heirs) for f in each.findings)
 
 
 def _is_in(locations: Sequence[Place], places: Sequence[Place]) -> bool | None:

@@ -14,7 +14,7 @@ from tools.base.remarks import Problem, Remark
 from tools.base.text import listed
 from tools.clients import lookup
 from tools.clients.lookup import Saved
-from tools.clients.queries import Match, match
+from tools.clients.queries import Match, Sieve
 from tools.clients.records import Client, holding_key
 from tools.kbli.catalogue import Edition, Entry
 from tools.kbli.company import GivenCode
@@ -172,7 +172,7 @@ def _holders(
     heading: Remark, rows: Sequence[stored.ClientRow], query: ClientQuery, knowledge: Knowledge
 ) -> Holders:
     clients = (Saved.from_row(row).client for row in counted(rows))
-    found = [each for client in clients if (each := match(client, query, knowledge))]
+    found = list(filter(None, map(Sieve(query, knowledge).match, clients)))
     return Holders(heading, [m for m in found if m.is_sure], [m for m in found if not m.is_sure])
 
 

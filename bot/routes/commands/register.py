@@ -58,6 +58,7 @@ async def _what_changed(turn: Asked, number: str | None) -> Result:
 
 @on_click.register
 async def _on_home(action: OpenHome, turn: Asked) -> Reply:
+    await catch_up(turn.db, turn.knowledge, turn.processes)
     waiting = await proposals.open_for(turn.db, turn.user_id, _ON_HOME)
     changed = [Saved.from_row(row) for row in await clients.recently_changed(turn.db, _ON_HOME)]
     alert = next(map(alert_of, await alerts.latest(turn.db, 1, only_hits=True)), None)
