@@ -34,7 +34,7 @@ async def workbook(slack):
 
 async def test_many_clients_get_a_summary_and_a_workbook_of_their_rows(bot, slack, model, ask):
     reply = await ask("", files=[slack.add_file("klien.csv", as_csv(SHEET))])
-    assert "2 companies, 4 codes:* 1 blocked" in reply.content
+    assert "2 companies, 4 codes:* 1 blocked, 1 clear" in reply.content
     rows = (await workbook(slack))["Rows"]
     assert len(rows) == 1 + len(SHEET)
     assert '=HYPERLINK("x")' in rows[2]
@@ -104,7 +104,7 @@ async def test_exports(bot, slack, ask, confirm):
     await ask("pasal 3 PT Contoh")
     await slack.until(lambda: slack.uploads)
     text = "\n".join(p.text for p in docx.Document(io.BytesIO(slack.uploads[0].data)).paragraphs)
-    assert "(KBLI 62199). Kegiatan ini mencakup menulis perangkat lunak pesanan." in text
+    assert "(KBLI 62199), yang mencakup menulis perangkat lunak pesanan" in text
     assert "Choose five-digit" in (await ask("pasal 3 68111 (2020)")).content
 
 
