@@ -55,13 +55,17 @@ async def apart(turn: Asked, work: Callable[..., Awaitable[T]], *arguments: Any)
 def _work(
     turn: TurnInput, work: Callable[..., Awaitable[T]], arguments: Sequence[Any]
 ) -> T | Predrawn:
-    async def connected() -> T:
+    # Not returned: `asyncio.run` takes the repr of its task's result, and a plan's is huge.
+    results: list[T] = []
+
+    async def connected() -> None:
         try:
-            return await work(turn, *arguments)
+            results.append(await work(turn, *arguments))
         finally:
             await turn.db.close()
 
-    result = asyncio.run(connected())
+    asyncio.run(connected())
+    (result,) = results
     if not isinstance(result, Result):
         return result
     drawn = draw(result, Page(turn.knowledge, turn.language, turn.id))

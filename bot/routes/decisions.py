@@ -41,7 +41,7 @@ T = TypeVar("T")
 @on_click.register
 async def _decide(action: Confirm | Cancel, turn: Asked) -> Reply:
     try:
-        stored = await _load(action, turn)
+        stored = await load_proposal(action, turn)
     except Problem as problem:
         return privately(problem.remark, turn.language)
     turn = replace(turn, language=Language(stored.language))
@@ -77,7 +77,7 @@ async def _decided(turn: TurnInput, stored: Proposal, confirms: bool, message_ts
 async def _preview_anew(
     action: PreviewAgain | UseInstead | SaveAsSeveral | Undo, turn: Asked
 ) -> Handled:
-    stored = await _load(action, turn)
+    stored = await load_proposal(action, turn)
     turn = replace(turn, language=Language(stored.language))
     preview = await _with_plan(turn, stored, _anew, action)
     return Handled([preview], "write", "button", language=turn.language)
@@ -112,7 +112,7 @@ async def _anew(turn: TurnInput, stored: Proposal, action: AboutProposal) -> Res
     return await propose(plan, turn)
 
 
-async def _load(action: AboutProposal, turn: Asked) -> Proposal:
+async def load_proposal(action: AboutProposal, turn: Asked) -> Proposal:
     found = await proposals.get(turn.db, action.proposal_id)
     if found is None or not _is_here(found, turn):
         raise Problem("decisions.unknown")

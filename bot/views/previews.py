@@ -12,6 +12,7 @@ from bot.views import exports
 from bot.views.audits import workbook_line
 from bot.views.blocks import actions, bold, button, context, escape, section, simplified, size
 from bot.views.decisions_book import converted_sheet, decision_sheets
+from bot.views.documents import for_client_button
 from bot.views.drawn import Drawn, view
 from bot.views.heirs import deed_blocks
 from bot.views.page import Page, when
@@ -191,6 +192,7 @@ def _closing(preview: Preview, page: Page) -> list[Block]:
                 ),
                 button(say("Cancel", "Batal"), Cancel(proposal_id=proposal.id)),
                 _as_several_button(preview, page),
+                _for_client_button(preview, page),
                 *(
                     button(
                         f"{say('Use', 'Pakai')} {name}",
@@ -211,8 +213,17 @@ def _closing(preview: Preview, page: Page) -> list[Block]:
         return context(say(f"Cancelled by {by}", f"Dibatalkan oleh {by}"))
     return [
         *context(say(f"Confirmed by {by}", f"Dikonfirmasi oleh {by}")),
-        *actions(button(say("Undo", "Urungkan"), Undo(proposal_id=proposal.id))),
+        *actions(
+            button(say("Undo", "Urungkan"), Undo(proposal_id=proposal.id)),
+            _for_client_button(preview, page),
+        ),
     ]
+
+
+def _for_client_button(preview: Preview, page: Page) -> Block | None:
+    steps = preview.plan.clients
+    has_a_list = len(steps) == 1 and steps[0].after.codes and not steps[0].after.archived
+    return for_client_button(preview.proposal.id, page.say) if has_a_list else None
 
 
 def _as_several_button(preview: Preview, page: Page) -> Block | None:

@@ -31,13 +31,13 @@ async def test_nothing_is_saved_until_confirm(bot, db, model, ask, confirm):
     preview = await ask("save 62199, 46511, 47401 for PT Contoh")
     assert "➕ *62199* Pembuatan aplikasi" in preview.content
     assert "refused in practice" in preview.content
-    assert [button.get("style") for button in preview.buttons] == ["primary", None, None]
+    assert [button.get("style") for button in preview.buttons] == ["primary", None, None, None]
     assert "Press Confirm" in (await ask("yes", under=preview)).content
     assert await held(db) is None
 
     await confirm(preview)
     assert "Confirmed by <@U1>, 20" in preview.content
-    assert labels(preview) == ["Undo"]
+    assert labels(preview) == ["Undo", "For the client"]
     assert await held(db, "pt. contoh") == (1, ["2025:62199", "2025:46511", "2025:47401"])
     assert model.requests == []
 

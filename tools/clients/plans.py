@@ -59,9 +59,10 @@ class NoteStep(Stored):
 
 
 class Plan(Stored):
-    changes: Sequence[Change] = ()
+    # Lists, as pydantic copies a long `Sequence` into dictionaries on its way to JSON.
+    changes: list[Change] = Field(default_factory=list)
     """What was asked for, kept so that it can be previewed again."""
-    clients: Sequence[ClientStep] = ()
+    clients: list[ClientStep] = Field(default_factory=list)
     add_precedents: Sequence[PrecedentStep] = ()
     withdraw_precedents: Sequence[PrecedentStep] = ()
     add_notes: Sequence[NoteStep] = ()
@@ -145,7 +146,7 @@ async def plan_changes(changes: Sequence[Change], db: Database, knowledge: Knowl
         raise Problem("clients.no_change_for_any", why=remarks[0])
     if not steps:
         raise NoChangeError("clients.no_change_for_any", why="")
-    return Plan(changes=changes, clients=list(steps.values()), remarks=remarks, is_batch=True)
+    return Plan(changes=list(changes), clients=list(steps.values()), remarks=remarks, is_batch=True)
 
 
 def left_out(name: str, why: Remark) -> Remark:

@@ -8,7 +8,7 @@ from bot.routes.asked import Asked
 from bot.routes.buttons import on_click
 from bot.routes.commands.grammar import Command
 from bot.routes.commands.names import is_name, may_be_client
-from bot.routes.decisions import _load as load_proposal
+from bot.routes.decisions import load_proposal
 from bot.views.documents import ClientLetter, Exported, Pasal3
 from db import clients, proposals
 from tools.base.language import Language
