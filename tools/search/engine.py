@@ -144,8 +144,7 @@ class Search:
         return bool(self._is_decided(text) or (found and odds("describes_business", found) > 0))
 
     def signs_of_a_business(self, text: str) -> Signs:
-        tokens = self._formalities.marked(tokenize(text), text)
-        return signs(tokens, self._formalities, self._indexes[2025], self._vocabulary)
+        return signs(text, self._formalities, self._indexes[2025], self._vocabulary)
 
     def activities(self, message: str, limit: int = 15) -> list[Activity]:
         """`limit` counts distinct codes over all the activities, though each gets a few."""
@@ -181,7 +180,7 @@ class Search:
         return bool(read_query(list(tokens), self._vocabulary).telling_roots and self.find(text, 1))
 
     def language(self, text: str) -> Language | None:
-        return language_of(text, self._vocabulary)
+        return language_of(text, self._vocabulary, self._formalities)
 
     # An audit reads its description for each code with several heirs.
     @lru_cache(maxsize=4)  # noqa: B019

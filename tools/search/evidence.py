@@ -36,9 +36,10 @@ def best_quotation(
     asides = parse_notes(entry.description).asides
 
     def support(clause: str, own: Sequence[Mark]) -> float:
-        is_aside = clause in asides or _REFERS_BACK.match(clause)
         particular = worth([mark for mark in own if mark.asked not in general])
-        return particular + (0 if is_aside else GENERAL * (worth(own) - particular))
+        if _REFERS_BACK.match(clause):  # "This party acts for…" proves little on its own
+            return particular / 2
+        return particular + (0 if clause in asides else GENERAL * (worth(own) - particular))
 
     scores = list(map(support, clauses, marks))
     best = next(at for at, score in enumerate(scores) if score >= max(scores) - STANDS_OUT)

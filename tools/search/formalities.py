@@ -18,7 +18,8 @@ class Formalities:
         phrases = load_lexicon().phrases
         self._vocabulary = vocabulary
         places = (" ".join(token.text for token in tokenize(name)) for name in places)
-        self._phrases = phrases["rules"] | phrases["papers"] | phrases["places"] | set(places)
+        self._places = phrases["places"] | set(places)
+        self._phrases = phrases["rules"] | phrases["papers"] | self._places
         listed = {word for phrase in self._phrases | phrases["office"] for word in phrase.split()}
         self._neighbours = frozenset(
             self._pair(first, second)
@@ -35,6 +36,9 @@ class Formalities:
             token._replace(role="formality") if at in found and token.is_content else token
             for at, token in enumerate(tokens)
         ]
+
+    def places_in(self, tokens: Sequence[Token]) -> set[str]:
+        return {tokens[at].text for at in covered(tokens, self._places)}
 
     def unbound(self, tokens: Sequence[Token], found: set[int]) -> set[int]:
         """Without those that are part of a trade's name, as in "venture capital"."""

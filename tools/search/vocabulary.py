@@ -46,10 +46,11 @@ class Vocabulary:
         self._by_root = {
             self.roots[w]: w for w in sorted(self._counts, key=self._counts.__getitem__)
         }
+        # There is far more Indonesian text, and it borrows freely: "spa", "audit", "hotel".
         self._shared = frozenset(
             word
-            for word in english
-            if 4 * min(english[word], indonesian[word]) >= max(english[word], indonesian[word])
+            for word, count in english.items()
+            if count <= 4 * indonesian[word] and (count > 2 or indonesian[word] <= 8 * count)
         )
         self._speller = Speller(sorted(self._counts, key=lambda word: -self._counts[word]))
 

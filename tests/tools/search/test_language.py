@@ -18,6 +18,11 @@ from tools.base.language import Language
         ("KBLI 4649", None),
         ("NIB PMA OSS", None),
         ("hotel", None),
+        ("audit 96230 PMA", None),
+        ("audit 56303 pma bali", None),
+        ("audit pt alfa 46511 pt beta 47401", None),
+        ("audit 56101 PMA Badung and Gianyar", Language.EN),
+        ("PMA spa in Ubud", Language.EN),
     ],
 )
 def test_language(search, text, language):
