@@ -32,7 +32,8 @@ def _figure(found: re.Match[str], facts: Facts, say: Language) -> str:
             in_bali = (row for row in rows("regional") if row.region == "Bali")
             return _joined(code for row in in_bali for code in row.code_2020.split())
         case "single_purpose_codes":
-            return _joined(row.code or "" for row in rows("single_purpose", "limited_purpose"))
+            confined = rows("single_purpose", "limited_purpose")
+            return _joined(row.code.ljust(5, "x") for row in confined if row.code)
         case "closed_fields":
             return "; ".join(_activity(row, say) for row in rows("closed"))
         case _:
@@ -45,9 +46,10 @@ def _caps(rows: list[Restriction], say: Language) -> str:
     rows = sorted(rows, key=lambda row: (row.max_foreign_pct, row.code))
     for percent, capped in groupby(rows, lambda row: row.max_foreign_pct):
         fields: dict[tuple[str, str], list[Restriction]] = {}
+        divisions: dict[str, str] = {}
         for row in capped:
-            law = row.basis.partition(" no. ")[0]
-            fields.setdefault(((row.code or "")[:2], law), []).append(row)
+            division = divisions.setdefault(row.activity_en, (row.code or "")[:2])
+            fields.setdefault((division, row.basis.partition(" no. ")[0]), []).append(row)
         lines.append(f"{percent}%: {'; '.join(_field(alike, say) for alike in fields.values())}")
     return "\n".join(lines)
 
