@@ -3,6 +3,7 @@
 import csv
 import json
 
+from tests.scenarios.test_answers import answer
 from tools.reference.facts import shipped
 
 FEE = "add note What is our fee for setting up a PMA? Rp 25 million, with the *deed*. <!channel>"
@@ -16,6 +17,11 @@ async def test_the_command_answers_with_a_basis_or_says_that_it_cannot(bot, mode
     assert "not in my sources" in (await ask("rules what is the VAT rate?")).content
     assert "`lkpm-when`" in (await ask("rules")).content
     assert model.requests == []
+
+
+async def test_a_business_that_starts_with_the_word_is_no_command(bot, model, ask):
+    model.script(answer(summary="Tell me more."))
+    assert (await ask("rules of origin advice and wholesale of coffee")).content == "Tell me more."
 
 
 async def test_a_note_is_added_replaced_and_withdrawn_through_previews(bot, ask, confirm):

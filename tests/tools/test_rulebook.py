@@ -7,7 +7,7 @@ import pytest
 from tools.base.language import Language, UserError
 from tools.reference.facts import Facts, FactTable, shipped
 from tools.reference.rulebook import Note, Notes, Rulebook
-from tools.search.questions_concepts import is_question, turns_on_a_code
+from tools.search.questions_concepts import is_question, load_concepts, turns_on_a_code
 
 LATER = date(2027, 1, 1)
 NOTES = [
@@ -16,6 +16,7 @@ NOTES = [
     Note(3, "How slow is the DPMPTSP in Badung?", "Allow three weeks.", "Ani", LATER),
     Note(4, "What is our fee for a deed amendment?", "Rp 8 million.", "Ani", LATER),
     Note(5, "Who handles tax questions?", "Our partner firm upstairs.", "Ani", LATER),
+    Note(6, "How does a client get a police clearance?", "At the Polda.", "Ani", LATER),
 ]
 
 
@@ -44,6 +45,8 @@ def with_table(kind, change):
         ("menengah rendah udah boleh buka?", "risk-medium-low"),
         ("How many days does a PKKPR take?", "kkpr-time"),
         ("What does a notary charge for a PMA?", "open-fees"),
+        ("What is a supporting code?", "supporting"),
+        ("satu PT boleh punya lebih dari 1 nib?", "nib"),
         ("Bali-Closure", "bali-closure"),
     ],
 )
@@ -58,6 +61,10 @@ def test_a_question_finds_its_entry(rulebook, question, key):
         "jual pulsa dan token listrik, kodenya apa?",
         "What is the tax on paid-up capital?",
         "berapa lama visa turis bisa diperpanjang?",
+        "restoran jepang PMA modal 10M di kuta",
+        "Australian couple opening a beach club, capital around 15 billion",
+        "which retail codes are not reserved for MSMEs?",
+        "Pasal 3 harus memuat apa saja?",
         "compare the first two",
         "how long does that take?",
         "?",
@@ -80,6 +87,22 @@ def test_descriptions_and_other_fields_find_nothing(rulebook, message):
 )
 def test_what_a_message_asks_for(message, asks, needs_a_code):
     assert (is_question(message), turns_on_a_code(message)) == (asks, needs_a_code)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("izinnya, sahamnya", "izin, saham"),
+        ("mdl dstr", "modal disetor"),
+        ("kagak sesuai", "tidak sesuai"),
+        ("lodged", "submit"),
+        ("several", "multiple"),
+        ("shares", "stake"),
+    ],
+)
+def test_forms_of_a_word_have_its_concepts_and_no_others(typed, meant):
+    read = load_concepts().read
+    assert read(typed).concepts == read(meant).concepts != frozenset()
 
 
 def test_each_entry_answers_its_own_question_in_both_languages(rulebook):
@@ -114,6 +137,11 @@ def test_figures_follow_the_tables_that_the_rules_use():
     assert "56305" in in_bali and "56303" not in in_bali
 
 
+def test_lists_from_the_tables_name_a_field_once_and_mark_a_prefix(rulebook):
+    assert rulebook.get("capped-fields").answer(Language.EN).count("loss adjusters") == 1
+    assert "501xx, " in rulebook.get("single-purpose").answer(Language.EN)
+
+
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
@@ -142,6 +170,8 @@ def test_a_faulty_table_is_refused(cells, cause):
         ("What is the minimum capital for setting up a PMA?", "capital-minimum"),
         ("Does a new code need a deed amendment?", "code-add"),
         ("bakery in Badung", None),
+        ("how do I get a police clearance", "note-6"),
+        ("how do I get a divorce", None),
     ],
 )
 def test_notes_are_found_beside_entries(question, key):

@@ -89,7 +89,7 @@ class Rulebook:
         if named := self.get(question):
             return [named]
         gist = load_concepts().read(question)
-        rules = [(self.rules[at], s) for at, s in self._topics.rank(gist, limit, lenient)]
+        rules = [(self.rules[at], s) for at, s in self.topics.rank(gist, limit, lenient)]
         notes = [(self.notes[at], s) for at, s in self._notes.texts.rank(gist, limit, lenient)]
         if notes and not lenient and not answers([rule for rule, _ in rules]):
             # What the sources leave open is what the firm writes notes for.
@@ -107,7 +107,7 @@ class Rulebook:
         return {entry.key: entry for entry in entries}
 
     @cached_property
-    def _topics(self) -> Topics:
+    def topics(self) -> Topics:
         return _learned(tuple(rule.topic() for rule in self.rules))
 
 

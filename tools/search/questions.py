@@ -5,15 +5,19 @@ its neighbours. Naive Bayes notices when the concept that a topic is always aske
 """
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import combinations
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from tools.search.postings import Postings, Vector, rarities
 from tools.search.questions_concepts import Gist, Roles, load_concepts
+from tools.search.weights import Signs
 
 TERM, FRAMING, SETTING, WORD, PAIR = 1.3, 0.8, 0.7, 0.3, 0.6
 MOST_PAIRED = 24
@@ -21,8 +25,7 @@ SMOOTHING_OF_ASKS, SMOOTHING_OF_ANSWERS = 0.3, 1.0
 STRAY_CONCEPTS = 0.2
 """The share of a question's concepts that have nothing to do with its topic."""
 BAYES = 0.06
-SURE = 2.4
-"""The evidence at which the best topic is given as the answer."""
+GATE_FILE = Path(__file__).parent / "data" / "questions_gate.toml"
 
 
 class Topic(NamedTuple):
@@ -47,36 +50,45 @@ class Topics:
 
     def rank(self, gist: Gist, limit: int, lenient: bool) -> list[tuple[int, float]]:
         """Topics by their position, with a score that is near 1 for a known phrasing."""
+        ranked, signs = self.weigh(gist, limit)
+        return ranked if lenient or (signs and _odds(signs) > 0) else []
+
+    def weigh(self, gist: Gist, limit: int) -> tuple[list[tuple[int, float]], Signs]:
+        """Also what tells a question on the best topic from a business that shares its words.
+
+        There are no signs when no topic can apply.
+        """
         *fits, unrelated = self._ridge.scores(gist).tolist()
         likelihoods = self._bayes.scores(gist)
         votes = fits + BAYES * likelihoods
-        subjects = gist.concepts - self._roles.framing
-        ranked = [
+        roles = self._roles
+        subjects = gist.concepts - roles.framing
+        order = [
             at
             for at in np.argsort(-votes, kind="stable")[:limit].tolist()
             if votes[at] > 0 and not subjects.isdisjoint(self._asked_with[at])
         ]
-        if not ranked:
-            return []
-        best = ranked[0]
-        # The weights here and in `_signs` are rounded from a logistic regression on labelled cases.
-        learned = 4 * fits[best] - 9 * unrelated + 0.16 * likelihoods[best]
-        if not lenient and learned + self._signs(gist, self._asked_with[best]) < SURE:
-            return []
-        return [(at, fits[best] * votes[at] / votes[best]) for at in ranked]
-
-    def _signs(self, gist: Gist, asked_with: frozenset[str]) -> float:
-        """Evidence that this is a rule question, and not a business that shares a word with one."""
-        roles, shared = self._roles, gist.concepts & asked_with
-        if not gist.concepts & roles.foreign <= asked_with:
-            return -np.inf
-        return (
-            1.7 * bool(shared & roles.terms)
-            + 2.6 * bool(gist.concepts & roles.asking)
-            + 0.7 * min(3, len(shared - roles.framing - roles.setting))
-            - 1.0 * ("which_code" in gist.concepts)
-            - 6.8 * len(gist.others) / (len(gist.others) + len(gist.words))
-        )
+        if not order:
+            return [], {}
+        best = order[0]
+        ranked = [(at, fits[best] * votes[at] / votes[best]) for at in order]
+        shared = gist.concepts & self._asked_with[best]
+        if not gist.concepts & roles.foreign <= shared:
+            return ranked, {}
+        asks = bool(gist.concepts & roles.asking)
+        unknown = len(gist.others) / (len(gist.others) + len(gist.words))
+        return ranked, {
+            "fit": fits[best],
+            "fit_of_unrelated": unrelated,
+            "likelihood": float(likelihoods[best]),
+            "term_of_our_field": bool(shared & roles.terms),
+            "asks": asks,
+            "subjects": min(3, len(shared - roles.framing - roles.setting)),
+            "wants_a_code": "which_code" in gist.concepts,
+            "only_names_a_trade": not asks and bool(gist.concepts & roles.trades),
+            "unknown_words": unknown,
+            "unknown_words_in_a_statement": 0 if asks else unknown,
+        }
 
 
 class _Ridge:
@@ -86,7 +98,8 @@ class _Ridge:
         self, asks: Sequence[Sequence[Gist]], answers: Sequence[Sequence[Gist]], roles: Roles
     ) -> None:
         self._roles = roles
-        examples, labels, smoothing = [], [], []
+        examples: list[dict[str, float]] = []
+        labels, smoothing = [], []
         for classes, amount in ((asks, SMOOTHING_OF_ASKS), (answers, SMOOTHING_OF_ANSWERS)):
             for label, gists in enumerate(classes):
                 examples += map(self._features, gists)
@@ -104,8 +117,7 @@ class _Ridge:
 
     def scores(self, gist: Gist) -> Vector:
         likeness = self._examples.total(self._vector(self._features(gist)))
-        scores: Vector = likeness.astype(np.float32) @ self._weights
-        return scores
+        return (likeness.astype(np.float32) @ self._weights).astype(float)
 
     def _features(self, gist: Gist) -> dict[str, float]:
         concepts = {name: _weight(name, self._roles) for name in sorted(gist.concepts)}
@@ -138,6 +150,15 @@ class _Bayes:
     def scores(self, gist: Gist) -> Vector:
         """For each topic, the log of how much likelier it makes these concepts."""
         return self._with_none + sum(self._present.get(name, 0) for name in sorted(gist.concepts))
+
+
+@cache
+def _gate() -> Signs:
+    return tomllib.loads(GATE_FILE.read_text(encoding="utf-8"))
+
+
+def _odds(signs: Signs) -> float:
+    return _gate()["base"] + sum(_gate()[sign] * value for sign, value in signs.items())
 
 
 def _weight(concept: str, roles: Roles) -> float:

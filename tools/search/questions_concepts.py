@@ -14,8 +14,10 @@ from tools.search.vocabulary import Vocabulary
 
 LONGEST_TEXT = 2000
 SHORTEST_MENDED = 6
+SHORTEST_ABBREVIATION = 3
 _FILLER = "filler"
 _TOKEN = re.compile(r"f&b|\d+(?:[.,]\d+)*|[^\W\d_]+|[?%]")
+_VOWEL = re.compile("[aeiou]")
 _THOUSANDS = re.compile(r"[.,](?=\d{3})|,00$")
 
 
@@ -36,7 +38,9 @@ class Roles:
     asking: frozenset[str]
     terms: frozenset[str]
     common: frozenset[str]
+    trades: frozenset[str]
     setting: frozenset[str]
+    assorted: frozenset[str]
     foreign: frozenset[str]
 
 
@@ -44,28 +48,42 @@ class Concepts:
     def __init__(self, lists: dict[str, Any]) -> None:
         self.roles = Roles(**{role: frozenset(v.split()) for role, v in lists["roles"].items()})
         self.unrelated = [line for text in lists["unrelated"].values() for line in lines(text)]
-        english, indonesian = (
-            Counter(word for phrases in lists[language].values() for word in _split(phrases))
+        self._spellings = {
+            form: word for word, forms in lists["spellings"].items() for form in forms.split()
+        }
+        listed = [
+            (language, self._words(phrase), names.split())
             for language in ("en", "id")
+            for names, phrases in lists[language].items()
+            for phrase in phrases.split(";")
+        ]
+        english, indonesian = (
+            Counter(word for language, words, _ in listed if language == wanted for word in words)
+            for wanted in ("en", "id")
         )
         self._vocabulary = Vocabulary(english, indonesian)
         # Affixes change the meaning of these: "pendapatan" is revenue, and "dapat" is "may".
         self._as_written = frozenset(indonesian)
+        self._exactly: dict[tuple[str, ...], set[str]] = {}
+        for _, words, names in listed:
+            self._exactly.setdefault(words, set()).update(names)
+        # Chat drops the vowels: "mdl" is "modal". The commonest word wins.
+        by_rarity = sorted(indonesian, key=indonesian.__getitem__)
+        self._by_consonants = {_VOWEL.sub("", word): word for word in by_rarity}
         self._root = lru_cache(maxsize=50_000)(self._find_root)
-        self._phrases: dict[tuple[str, ...], set[str]] = {}
-        for names, phrases in (*lists["en"].items(), *lists["id"].items()):
-            for phrase in phrases.split(";"):
-                roots = tuple(map(self._root, _split(phrase)))
-                self._phrases.setdefault(roots, set()).update(names.split())
+        # Of phrases with the same roots the plainest stands for the rest: "lodge", not "lodging".
+        plainest_last = sorted(self._exactly, key=lambda words: -len("".join(words)))
+        self._phrases = {tuple(map(self._root, w)): self._exactly[w] for w in plainest_last}
         self._longest: dict[str, int] = {}
         for roots in sorted(self._phrases, key=len):
             self._longest[roots[0]] = len(roots)
 
     def read(self, text: str) -> Gist:
-        roots: list[str] = []
-        for word in _split(text[:LONGEST_TEXT]):
+        typed: list[str] = []
+        for word in self._words(text[:LONGEST_TEXT]):
             is_code = len(word) == 5 and word.isdigit() and word not in self._longest
-            roots += [word[:2], "xxx"] if is_code else [self._root(word)]
+            typed += [word[:2], "xxx"] if is_code else [word]
+        roots = [self._root(word) for word in typed]
         concepts: set[str] = set()
         words: set[str] = set()
         others: set[str] = set()
@@ -77,7 +95,7 @@ class Concepts:
             ):
                 if names := self._phrases.get(tuple(roots[at:end])):
                     covered = end
-                    if meant := names - {_FILLER}:
+                    if meant := self._exactly.get(tuple(typed[at:end]), names) - {_FILLER}:
                         concepts |= meant
                         words.add(" ".join(roots[at:end]))
                     break
@@ -85,11 +103,17 @@ class Concepts:
                 others.add(root)
         return Gist(frozenset(concepts), frozenset(words), frozenset(others))
 
+    def _words(self, text: str) -> tuple[str, ...]:
+        return tuple(self._spellings.get(word, word) for word in _split(text))
+
     def _find_root(self, word: str) -> str:
+        if (word,) not in self._exactly and len(word) > len("nya") + 1 and word.endswith("nya"):
+            return self._root(self._words(word.removesuffix("nya"))[0])
         if word in self._as_written:
             return word
-        if len(word) > len("nya") + 1 and word.endswith("nya"):
-            return self._root(word.removesuffix("nya"))
+        is_cut = len(word) >= SHORTEST_ABBREVIATION and word in self._by_consonants
+        if is_cut and not self._vocabulary.knows(word):
+            return self._root(self._by_consonants[word])
         if len(word) >= SHORTEST_MENDED and not self._vocabulary.knows(word):
             mended = self._vocabulary.mend(word)
             if len(mended) == 1 and OSA.distance(word, mended[0]) == 1:

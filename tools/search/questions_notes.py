@@ -66,10 +66,11 @@ class Texts:
 
 def _features(gist: Gist) -> dict[str, float]:
     roles = load_concepts().roles
+    is_assorted = bool(gist.concepts & roles.assorted)
     weights = {
         name: FRAMING if name in roles.framing else COMMON if name in roles.common else 1.0
-        for name in gist.concepts
+        for name in gist.concepts - roles.assorted
     }
-    weights |= {f"={word}": WORD for word in gist.words}
+    weights |= {f"={word}": OTHER if is_assorted else WORD for word in gist.words}
     weights |= {f"={word}": OTHER for word in gist.others}
     return {name: weight**2 for name, weight in weights.items()}

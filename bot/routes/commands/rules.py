@@ -18,14 +18,17 @@ from tools.menu.tool import Result
 from tools.reference.rulebook import Note, answers
 
 _QUESTION_AND_ANSWER = re.compile(r"(?s)(.+?\?+|.+?(?= = |\n))(?:\s*=)?\s*(\S.*)")
+_OF = re.compile(r"(?i)(of|and|dan|&) ")
 _MOST_WORDS_OF_A_FILTER = 3
 
 
-async def _look_up(turn: Asked, rest: str | None) -> Result | Handled:
+async def _look_up(turn: Asked, rest: str | None) -> Result | Handled | None:
     if not rest:
         return Rendered(contents_view(turn.page))
     # The grammar takes off the question mark, which is evidence.
     found = turn.knowledge.rulebook.find(rest + "?" * turn.message.endswith("?"))
+    if not found and _OF.match(rest) and turn.knowledge.search.describes_business(turn.message):
+        return None  # "rules of origin consultancy"
     result = Rules(found) if found else Remarked(Remark("notes.nothing_found"))
     return Handled([result], "rules" if answers(found) else "unanswered")
 
