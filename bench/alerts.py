@@ -47,7 +47,7 @@ async def _measure(label: str, work: Awaitable[Any], bench: Bench) -> None:
     """Memory is that of the server, the command and their jobs together."""
     task, started, peak = asyncio.ensure_future(work), time.perf_counter(), 0
     server = psutil.Process(bench.replica.process.pid)
-    before = server.memory_info().rss
+    before, spent = server.memory_info().rss, _processor_seconds(server)
     while not task.done():
         with suppress(psutil.Error):
             ours = [p for p in psutil.Process().children(True) if "postgres" not in p.name()]
@@ -55,7 +55,15 @@ async def _measure(label: str, work: Awaitable[Any], bench: Bench) -> None:
         await asyncio.wait([task], timeout=0.5)
     task.result()
     seconds, grown = time.perf_counter() - started, server.memory_info().rss - before
-    print(f"{label}: {seconds:.1f} s, peak {peak / 1e6:.0f} MB, server {grown / 1e6:+.0f} MB")
+    await asyncio.sleep(0.3)  # A job's time is counted once its process has been reaped.
+    print(
+        f"{label}: {seconds:.1f} s ({_processor_seconds(server) - spent:.1f} s of CPU), "
+        f"peak {peak / 1e6:.0f} MB, server {grown / 1e6:+.0f} MB"
+    )
+
+
+def _processor_seconds(server: psutil.Process) -> float:
+    return sum(sum(each.cpu_times()[:4]) for each in (server, *server.children(True)))
 
 
 async def _alert(kind: str, rows: Cells, bench: Bench) -> None:
@@ -65,7 +73,14 @@ async def _alert(kind: str, rows: Cells, bench: Bench) -> None:
         csv.writer(out).writerows([rows[0], *(row.values() for row in rows)])
     options = ("--as-of", str(date.today()), "--source", "benchmark")
     process = await asyncio.create_subprocess_exec(
-        KBLI_BOT, "facts", "load", kind, file, *options, env=bench.env
+        KBLI_BOT,
+        "facts",
+        "load",
+        kind,
+        file,
+        *options,
+        env=bench.env,
+        stdout=asyncio.subprocess.DEVNULL,
     )
     assert await process.wait() == 0
     await bench.slack.until(lambda: len(bench.slack.uploads) > uploads, 120)

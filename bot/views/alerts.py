@@ -71,8 +71,9 @@ def alert_blocks(alert: Alert, page: Page, on_home: bool = False) -> list[Block]
         )
         for table in digest.tables
     ]
-    unread = digest.not_compared and text("not_compared", tables=", ".join(digest.not_compared))
-    return blocks + context(when(alert.seen_at), *map(escape, tables), escape(unread or ""))
+    unread = ", ".join(digest.not_compared)
+    tables += [text("not_compared", tables=unread)] if unread else []
+    return blocks + context(when(alert.seen_at), *map(escape, tables))
 
 
 def alert_line(alert: Alert, say: Language) -> str:

@@ -68,7 +68,8 @@ def _reasons(matches: Sequence[Match], page: Page) -> list[str]:
     words = (page.worded(finding) for each in matches for finding in each.findings)
     bases = {said.message: said.basis for said in words}
     return [
-        escape(f"{shorten(message, 250)} ({shorten(bases[message], 150)})") for message in bases
+        f"{escape(shorten(message, 250))} {page.basis(shorten(bases[message], 150))}"
+        for message in bases
     ]
 
 
@@ -78,7 +79,7 @@ def _book(found: ClientList, page: Page) -> Attachment:
     @cache
     def reason(finding: Finding) -> str:
         said = page.worded(finding)
-        return f"{said.message} ({said.basis})"
+        return f"{said.message} {say('Basis', 'Dasar')}: {said.basis}"
 
     rows = (
         (

@@ -76,7 +76,7 @@ def _for_client(result: ClientLetter, page: Page) -> Drawn:
     label = other("In English", "Dalam bahasa Indonesia")
     unsaved = text("letter_unsaved") if isinstance(again, ForClientOfPlan) else ""
     blocks = [
-        *section(f"{bold(result.briefing.audit.name or '')}: {text('letter_attached')} {unsaved}"),
+        *section(f"{bold(result.briefing.audit.name or '')}: {text('letter_attached')}", unsaved),
         *actions(button(label, again.model_copy(update={"language": other}))),
     ]
     return Drawn(

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _SIZES = (10, 9.5, 9, 8.5, 8)
 _MARGIN_CM = 1.8
-_COLUMNS_CM = {4: (3.4, 6.1, 3.6, 4.3), 3: (3.4, 8.0, 6.0)}
+_COLUMNS_CM = {4: (3.7, 5.9, 3.7, 4.1), 3: (3.7, 8.0, 5.7)}
 # Measured in LibreOffice, with a line to spare. A docx does not know its own length.
 _ROOM_IN_POINTS = 600
 _CM_A_CHARACTER_AND_POINT = 0.0172

@@ -135,7 +135,14 @@ def _points(audit: Audit) -> list[Finding]:
             return is_whole and finding.severity != "note"
         return finding.severity != "note" or isinstance(limit, Restricted)
 
-    return merged(filter(matters, audit.findings))
+    kept = list(filter(matters, audit.findings))
+    undecided = [finding for finding in kept if _is_undecided(finding)]
+    return [*merged(finding for finding in kept if finding not in undecided), *merged(undecided)]
+
+
+def _is_undecided(finding: Finding) -> bool:
+    limit = finding.detail
+    return isinstance(limit, Restricted) and any(subject.undecided for subject in limit.subjects)
 
 
 def _point(finding: Finding, page: Page) -> str:
@@ -144,7 +151,7 @@ def _point(finding: Finding, page: Page) -> str:
         return text("split", code=finding.codes[0])
     if not isinstance(limit, Restricted):
         return page.worded(finding).message
-    if any(subject.undecided for subject in limit.subjects):
+    if _is_undecided(finding):
         name = finding.kind if finding.kind in _NAMED_LIMITS else "other"
         what = text(f"limit_{name}", region=limit.region)
         said = text("if_chosen", codes=listed(finding.codes), what=what)

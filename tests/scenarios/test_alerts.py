@@ -74,7 +74,7 @@ async def test_nothing_is_sent_when_nobody_is_hit(bot, slack, ask):
     assert not digests(slack)
     content = (await ask("what changed")).content
     assert "no client's findings" in content
-    assert "1 rows added" in content
+    assert "1 added" in content
     assert "0 changed" in content
 
 

@@ -86,11 +86,14 @@ async def test_the_clients_page_has_no_internal_note(imported, ask, press, paper
     assert "Rp 2,5 miliar" in await paper()
 
 
-async def test_the_page_says_what_a_conversion_means_for_the_deed(bot, ask, confirm, paper):
+async def test_the_page_says_what_a_conversion_means_for_the_deed(bot, ask, press, confirm, paper):
     await confirm(await ask("save 62019 (2020) for PT Lama"))
-    await confirm(await ask("migrate PT Lama"))
-    await ask("letter for PT Lama")
+    preview = await ask("migrate PT Lama")
+    await press(preview, "For the client")
     page = await paper()
+    await confirm(preview)
+    await ask("letter for PT Lama")
+    assert await paper() == page
     assert "62199 (was 62019)" in page
     assert "needs no amendment" in page
     await confirm(await ask("save 53200 for PT Lama"))

@@ -31,6 +31,7 @@ BALI = (Place("Bali"),)
         ("who's still on KBLI 2020", ClientQuery(edition=2020)),
         ("siapa yang punya 56101", ClientQuery(codes=(GivenCode("56101"),))),
         ("daftar klien", ClientQuery()),
+        ("Which clients hold 56303 in Bali?", ClientQuery(None, BALI, None, (GivenCode("56303"),))),
         ("who can hold 56303?", None),
         ("who is hit by the Bali closure?", None),
         ("are PMAs restricted in Bali?", None),

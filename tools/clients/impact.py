@@ -8,7 +8,7 @@ from itertools import compress
 from tools.clients.records import Client, HeldCode
 from tools.kbli.company import Profile
 from tools.reading.spans import plain
-from tools.reference.facts import Facts
+from tools.reference.facts import Facts, Rule
 from tools.reference.knowledge import Knowledge
 from tools.rules.combination import PURPOSES, combination_findings
 from tools.rules.conversion import convert, convert_entry
@@ -19,6 +19,7 @@ from tools.rules.restrictions import Restricted
 from tools.rules.verdict import Verdict, effective
 
 _ON_WHOLE_LISTS = (*PURPOSES, "sector_capital")
+_ON_PMAS_ONLY = {"investment_per_unit", "paid_up_capital"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,8 +46,8 @@ class Impact:
             for rows in (each.added, each.removed, *each.changed)
             for row in rows
         ]
-        self._reaches_everyone = bool(changes["rules"])
-        self._reaches_whole_lists = self._reaches_everyone or any(
+        self._rules = {row.name for row in rows if isinstance(row, Rule)}
+        self._reaches_whole_lists = bool(self._rules) or any(
             getattr(row, "rule", None) in _ON_WHOLE_LISTS for row in rows
         )
         self._named = {code for row in rows if (code := getattr(row, "code", None))}
@@ -55,9 +56,10 @@ class Impact:
 
     def on(self, client: Client) -> list[Shift]:
         touched = [self._touches(held) for held in client.codes]
-        if not (self._reaches_everyone or any(touched)):
-            return []
         profile, find = effective(client.profile), self._knowledge.catalogue.get
+        rules = self._rules if profile.foreign_owned else self._rules - _ON_PMAS_ONLY
+        if not (rules or any(touched)):
+            return []
         if client.nib:
             profile = replace(profile, existing=True)
         given = [Line(held.as_given(), find(held.code, held.edition)) for held in client.codes]

@@ -29,8 +29,8 @@ _CONCERN = verbose_pattern(
     | (?P<capped> capped | (?:foreign[\ -])?(?:ownership\ )?caps?
         | (?:foreign(?:[\ -]ownership)?|ownership)\ limits?
         | batas(?:an)?(?:\ (?:kepemilikan|saham))?\ asing )
-    | (?P<reserved> (?:reserved|khusus|dialokasikan|dicadangkan)
-        (?:\ (?:for|to|untuk|bagi|and|dan|cooperatives|koperasi|m?smes?|umkm))+ | reserved )
+    | (?P<reserved> (?:reserved|khusus(?=\ (?:umkm|koperasi|untuk))|dialokasikan|dicadangkan)
+        (?:\ (?:for|to|untuk|bagi|and|dan|cooperatives|koperasi|m?smes?|umkm))* )
     | (?P<restricted> restricted | restrictions? | dibatasi | pembatasan )
     | (?P<partnership> partnerships?(?:\ duty)? | kemitraan | bermitra )
     | (?P<joint_venture> joint\ ventures? | (?:usaha\ )?patungan )
@@ -66,7 +66,7 @@ _EDITION = verbose_pattern(
 # "klien kami PMA di Bali" describes a company.
 _CLIENTS = verbose_pattern(
     r"""^(?:please\ |tolong\ )?(?:
-          (?!.*\b(?:codes?|kbli)\b.*\b(?:clients?|pmas?)\b)(?:
+          (?!(?:(?!client|pma|pmdn).)*\b(?:codes?|kbli)\b)(?:
               .*\bclients\b
             | (?:which|how\ many|list|show|our)\b(?!\ (?:is|are|has|have)\b).*\bpm(?:a|dn)s\b
             | (?:which|what)\ (?:client|pma)\b )
@@ -119,7 +119,7 @@ def read_client_query(text: str) -> ClientQuery | None:
     holds = (codes or editions) and not concerns and _WHO.search(text) and _HOLDS.search(text)
     if len(concerns) > 1:
         concerns.discard("review")  # "blocking findings"
-    if not (holds or _CLIENTS.search(text)) or max(map(len, (concerns, owners, editions))) > 1:
+    if not (holds or _CLIENTS.search(text)) or max(len(concerns), len(owners), len(editions)) > 1:
         return None
     # "In Bali and Lombok" is either; "holds 46511 and 47401" is both, and "blocked or PMA" neither.
     joins = {"and", "dan"} if len(places) > 1 and len(codes) < 2 else set()
