@@ -1,8 +1,10 @@
 """Draws replies at a phone's width, in a likeness of Slack. Needs KBLI_SOURCE and Chromium.
 
 `python -m bench.pictures FOLDER` writes the README's picture, and twenty replies to look at.
+The model's words are scripted.
 """
 
+import asyncio
 import html
 import os
 import re
@@ -11,28 +13,69 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from bench.verdicts import official_knowledge
+from bench.setup import NO_CAPS, fresh_app
 from bot.base.reply import Block
-from bot.views.page import Page
-from bot.views.render import draw, messages
-from tools.base.language import Language
-from tools.menu.audit_codes import Audited
-from tools.menu.compare_codes import compare
-from tools.menu.get_code import detail
-from tools.menu.tool import Result
-from tools.reading.lists import read_list
-from tools.reference.knowledge import Knowledge
-from tools.rules.audit import audit
+from bot.base.request import Request
+from bot.cli.terminal import Terminal
+from tests.fakes import openai
 
-ASKED = """
-audit 56101 56301 56303 PMA Badung | audit 55901 PMA Bali | audit 96230 PMA
-audit 66125 69101 41012 PMA | audit 46441 47724 PMA | audit 70209 PMA | audit 66161 PMA
-audit 56101 PMA Badung Gianyar Denpasar | audit 53200 40% foreign | audit 10761 47222
-audit 62019 68111 63122 PMA Bali | audit 11010 99999 4651 | audit 73100 46511 46491 PMA
-periksa 68111 55203 55901 PMA Bali | periksa 56301 47111 PMDN mikro | periksa 50113 86105 PMA
-details 93116 | rincian 52311 | compare 56101 56303 PMA Bali | bandingkan 46511 47401
-"""
+Reply = tuple[str, list[Block]]
+
+
+def answer(summary: str, *codes: tuple[str, str], **more: Any) -> openai.Step:
+    picks = [{"code": code, "reason": reason} for code, reason in codes]
+    return openai.calls(("answer", {"summary": summary, "codes": picks, **more}))
+
+
+def composed(summary: str, *parts: tuple[str, str], **more: Any) -> openai.Step:
+    activities = [{"activity": activity, "codes": [code]} for activity, code in parts]
+    return openai.calls(("compose_codes", {"summary": summary, "activities": activities, **more}))
+
+
+ASKED: dict[str, openai.Step | None] = {
+    "audit 56101 56301 56303 PMA Badung": None,
+    "audit 66125 69101 41012 PMA": None,
+    "periksa 68111 55203 55901 PMA Bali": None,
+    "audit 62019 68111 63122 PMA Bali": None,
+    "search laptop shop": None,
+    "cari warung makan PMA Jakarta": None,
+    "details 77100": None,
+    "bandingkan 46511 47401": None,
+    "can a foreigner run a gym in Bali?": answer(
+        "No. Bali has stopped new PMA licences for gyms; other provinces have not.",
+        ("93116", "A gym is a fitness centre."),
+        confidence="high",
+    ),
+    "klien dari Singapura mau buka spa di Jakarta": answer(
+        "Kodenya 96230, tetapi skala besar hanya ada untuk spa medis.",
+        ("96230", "Perawatan tubuh di spa."),
+        confidence="medium",
+        assumption="PMA, karena kliennya dari Singapura",
+        question="Apakah layanannya mengarah ke spa medis?",
+        foreign_owned=True,
+    ),
+    "PMA in Jakarta that imports cosmetics wholesale and runs a cosmetics shop": composed(
+        "Wholesale and retail need a company each.",
+        ("Importing cosmetics", "46443"),
+        ("Cosmetics shop", "47724"),
+        confidence="high",
+    ),
+    "PMA di Badung: restoran dan bar": composed(
+        "Keduanya dapat dimuat dalam satu perusahaan.", ("Restoran", "56101"), ("Bar", "56301")
+    ),
+    "what is the minimum capital for a PMA?": answer(
+        "Rp 2.5 billion paid up, for each company.", rules=["capital-minimum"]
+    ),
+    "aturan kapan lapor LKPM": None,
+    "permits 56301 PMA": None,
+    "izin 96230 PMA": None,
+    "save 56101 56303 for PT Contoh": None,
+    "simpan 62019 46511 untuk PT Contoh Dua": None,
+    "codes 55 PMA Bali": None,
+    "audit 66301 PMA 90% foreign": None,
+}
 PHONE = 390
 STYLE = """
 body { margin: 0; display: flex; align-items: flex-start; font: 15px/1.4 Lato, sans-serif }
@@ -44,20 +87,14 @@ button, summary { border-radius: 6px; background: none; font: bold 13px Lato; ma
 """
 
 
-def reply(asked: str, knowledge: Knowledge) -> list[Block]:
-    command, _, rest = asked.partition(" ")
-    company = read_list(rest)
-    assert company, asked
-    result: Result
-    if command in ("details", "rincian"):
-        result = detail(company.codes[0].code, None, knowledge)
-    elif command in ("compare", "bandingkan"):
-        result = compare(company.codes, company.profile, knowledge)
-    else:
-        result = Audited(audit(company, knowledge))
-    say = Language.EN if command in ("audit", "details", "compare") else Language.ID
-    page = Page(knowledge, say, has_one_list=True)
-    return [b for part in messages([result], [draw(result, page)], [], page) for b in part.blocks]
+async def replies_to_all() -> list[Reply]:
+    found = []
+    async with openai.FakeOpenAI() as model, fresh_app(model, **NO_CAPS) as app:
+        for asked, step in ASKED.items():
+            model.brain = lambda _, step=step: step or openai.error(401, "invalid_api_key")
+            outcome = await Terminal(app).take(Request(text=asked))
+            found.append((asked, [b for part in outcome.reply.messages for b in part.blocks]))
+    return found
 
 
 def as_html(block: Block) -> str:
@@ -72,6 +109,8 @@ def as_html(block: Block) -> str:
             return f"<table><tr>{'<tr>'.join(rows)}</table>"
         case "container":
             return f"<details><summary>{html.escape(block['title']['text'])}</summary></details>"
+        case "static_select":
+            return f"<button>{html.escape(block['placeholder']['text'])} ▾</button>"
         case "button":
             return f"<button>{html.escape(block['text']['text'])}</button>"
         case "mrkdwn":
@@ -80,11 +119,10 @@ def as_html(block: Block) -> str:
     return ""
 
 
-def photograph(asked: Sequence[str], knowledge: Knowledge, height: int, picture: Path) -> None:
+def photograph(replies: Sequence[Reply], height: int, picture: Path) -> None:
     phones = "".join(
-        f"<main><p><b>You</b><br>@kbli {each}</p><b>kbli</b>"
-        f"{''.join(map(as_html, reply(each, knowledge)))}</main>"
-        for each in asked
+        f"<main><p><b>You</b><br>@kbli {asked}</p><b>kbli</b>{''.join(map(as_html, blocks))}</main>"
+        for asked, blocks in replies
     )
     with tempfile.TemporaryDirectory() as folder:
         page = Path(folder, "page.html")
@@ -94,8 +132,8 @@ def photograph(asked: Sequence[str], knowledge: Knowledge, height: int, picture:
             *("disable-background-networking", "disable-component-update", "disable-sync"),
             *(["no-sandbox"] if os.geteuid() == 0 else []),
             f"user-data-dir={folder}/profile",
-            f"window-size={PHONE * len(asked)},{height}",
-            f"force-device-scale-factor={2 if len(asked) == 1 else 1}",
+            f"window-size={PHONE * len(replies)},{height}",
+            f"force-device-scale-factor={2 if len(replies) == 1 else 1}",
             f"screenshot={picture}",
         ]
         command = ["chromium", *(f"--{flag}" for flag in flags), page.as_uri()]
@@ -103,11 +141,11 @@ def photograph(asked: Sequence[str], knowledge: Knowledge, height: int, picture:
 
 
 def main(folder: Path) -> None:
-    knowledge, asked = official_knowledge(), re.split(r" \| |\n", ASKED.strip())
+    replies = asyncio.run(replies_to_all())
     folder.mkdir(parents=True, exist_ok=True)
-    photograph(asked[:1], knowledge, 575, folder / "answer.png")
-    for start in range(0, len(asked), 4):
-        photograph(asked[start : start + 4], knowledge, 1050, folder / f"replies-{start:02}.png")
+    photograph(replies[:1], 640, folder / "answer.png")
+    for start in range(0, len(replies), 4):
+        photograph(replies[start : start + 4], 1150, folder / f"replies-{start:02}.png")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from bot.cli.company import together
 from bot.cli.session import session
 from bot.routes.review import Stated
 from bot.views.audits import unabridged_view
@@ -29,7 +30,9 @@ async def audit(
     as_json: bool,
 ) -> None:
     stated = Stated(EDITIONS.get(year or ""), profile)
-    companies = [_read(name, text) for name, text in by_company(codes) or [("", codes)] if text]
+    companies = [
+        _read(name, text, profile) for name, text in by_company(codes) or [("", codes)] if text
+    ]
     if not (companies or files):
         raise UserError("Give codes, or --file.")
     if companies:
@@ -47,9 +50,11 @@ async def audit(
         await audit_files(files, stated, say, as_json)
 
 
-def _read(name: str, codes: str) -> Company:
+def _read(name: str, codes: str, options: Profile) -> Company:
     if (company := read_list(codes)) is None:
         raise UserError(
             f"Not a list of codes: {shorten(codes, 60)!r}. Describe the company with --business."
         )
-    return replace(company, name=name or None)
+    if len({options.scale, company.profile.scale} - {None}) > 1:
+        raise UserError("The command describes the company twice, and differs on its scale.")
+    return replace(company, name=name or None, profile=together(options, company.profile))

@@ -26,7 +26,8 @@ def _audited(result: Audited, page: Page) -> Drawn:
     blocks, complete = audit_view(result.audit, page)
     usable = (each.line.sole_heir for each in result.audit.verdicts if not each.barred)
     first = list(dict.fromkeys(filter(None, usable)))[:_PERMIT_BUTTONS]
-    permits = (permits_button(entry, page, named=True) for entry in first)
+    business = result.audit.profile.business or ""
+    permits = (permits_button(entry, page, business, named=True) for entry in first)
     blocks += actions(page.save_button() if result.entries() else None, *permits)
     book = partial(exports.audits, [result.audit], [], page)
     return Drawn(blocks, document=None if complete else book)
@@ -63,11 +64,11 @@ def portfolio_view(audits: Sequence[Audit], page: Page) -> list[Block]:
     converted = ", ".join(f"{figure(n)} {change_name(c, say)}" for c, n in changes.most_common())
     editions = {str(line.entry.edition) for line in lines if line.change and line.entry}
     older = "/".join(sorted(editions))
-    troubled = [audit for audit in audits if audit.outcome in ("blocked", "review")]
+    troubled = [audit for audit in audits if audit.outcome != "clear"]
     troubled.sort(key=lambda audit: (-audit.count("blocks"), -audit.count("review")))
     troubles = [
         f"{MARKS[audit.outcome]} {bold(shorten(audit.name or '–', 60))}: "
-        f"{escape(shorten(page.worded(audit.findings[0]).message, 200))}"
+        f"{escape(shorten(page.worded(audit.worst[0]).message, 200))}"
         for audit in troubled[:8]
     ]
     return [

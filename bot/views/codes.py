@@ -14,10 +14,12 @@ from bot.views.wording import word
 from tools.base.language import Language
 from tools.base.text import listed, shorten
 from tools.kbli.catalogue import Entry
+from tools.kbli.history import load_history
 from tools.kbli.sectors import division_name
 from tools.menu.compare_codes import Comparison
 from tools.menu.get_code import Detail, Excluded
 from tools.rules.findings import Finding
+from tools.rules.heirs import inheritance
 from tools.rules.restrictions import Restricted
 from tools.rules.verdict import Verdict
 from tools.search.excerpt import excerpt
@@ -65,7 +67,7 @@ def meaning_blocks(detail: Detail, page: Page) -> list[Block]:
         *meaning,
         *_list(text("under_it"), _titles(detail.children, page, most=30)),
         *_list(text("in_edition", edition=2025), _titles(detail.successors, page, most=12)),
-        *_list(text("in_edition", edition=2020), _titles(detail.predecessors, page, most=8)),
+        *_list(text("in_edition", edition=2020), _before(detail, page)),
     ]
 
 
@@ -131,6 +133,22 @@ def everyday_examples(entry: Entry, page: Page, most: int) -> str:
 
 def _list(heading: str, items: Sequence[str]) -> list[Block]:
     return section(bold(heading), *(f"• {item}" for item in items if item)) if items else []
+
+
+def _before(detail: Detail, page: Page) -> list[str]:
+    """The 2020 codes that it came from, with those that the official table misses."""
+    entry, catalogue = detail.entry, page.knowledge.catalogue
+    if entry.edition != 2025:
+        return []
+    moved = [
+        f"{page.titled(old)}: {escape(page.say(move.english, move.indonesian))}"
+        for move in load_history().moves
+        if move.new == entry.code
+        and (old := catalogue.get(move.old, 2020))
+        and old not in detail.predecessors
+    ]
+    linked = [old for old in detail.predecessors if entry in inheritance(old, catalogue).successors]
+    return [*_titles(linked, page, most=8), *moved]
 
 
 def _titles(entries: Sequence[Entry], page: Page, most: int) -> list[str]:

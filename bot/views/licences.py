@@ -4,12 +4,14 @@ from functools import lru_cache
 
 from bot.views.phrases import Phrases, Worded, cited, named
 from tools.base.language import Language
+from tools.base.text import listed, shorten
 from tools.kbli.company import Scale
 from tools.reference.facts import RiskLevel, RiskRow
 from tools.rules.findings import Finding
 from tools.rules.licensing import Licence, Risk
 
 _WHOLE_CODE = "Seluruh"
+_SCOPE_NAME = 32
 
 
 def scale_name(scale: Scale, say: Language) -> str:
@@ -18,6 +20,13 @@ def scale_name(scale: Scale, say: Language) -> str:
 
 def licence_cell(licence: Licence, say: Language) -> str:
     """In a few words, for a table."""
+    text, levels = Phrases("licences", say), _levels(licence, say)
+    if licence.others:
+        return text("for_scope", levels=levels, scope=shorten(licence.rows[0].scope, _SCOPE_NAME))
+    return text("usual_refused", levels=levels) if licence.usual_refused else levels
+
+
+def _levels(licence: Licence, say: Language) -> str:
     text, scale = Phrases("licences", say), licence.scale
     if licence.refused and scale:
         return text("short_refused", scale=text(scale))
@@ -47,6 +56,13 @@ def risk_words(finding: Finding, risk: Risk, say: Language) -> Worded:
     text, licence = Phrases("licences", say), risk.licence
     if licence.refused and licence.scale:
         said = text("refused", scale=text(licence.scale))
+        if offered := [f"“{shorten(r.scope, 60)}”" for r in licence.others if r.at(licence.scale)]:
+            said = text(
+                "scope_refused",
+                scale=text(licence.scale),
+                scope=shorten(licence.rows[0].scope, 60),
+                others=listed(offered, 2),
+            )
     elif risk.subject.heirs:
         said = " | ".join(licence_lines(licence, say))
     else:

@@ -67,6 +67,8 @@ def _template(limit: Restricted) -> str:
     rule = _rule(limit)
     if limit.within_cap:
         return "within_cap"
+    if limit.within_higher_cap:
+        return "within_higher_cap"
     if limit.share is not None and limit.reach == "whole":
         return "over_cap"
     if rule == "reserved_for_msme" and not limit.foreign:
@@ -82,6 +84,8 @@ def _advice(limit: Restricted) -> str:
         return "ask_province"
     if limit.within_cap:
         return "mind_share"
+    if limit.within_higher_cap:
+        return "ask_holder"
     if limit.licensed and rule in _ADVICE_IF_LICENSED:
         return _ADVICE_IF_LICENSED[rule]
     if limit.reach == "part" and rule in _BY_REACH:

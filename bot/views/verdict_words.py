@@ -23,6 +23,10 @@ MARKS: dict[Outcome, str] = {"blocked": "🛑", "review": "⚠️", "unknown": "
 _NEEDING_DETAIL = ("part", "duty", "part_closed_in_region", "region_matters", "scale")
 _HEADLINES = ("maybe_closed_in_region", "part_closed_in_region", "joint_venture", "scale")
 _WHOEVER_OWNS_IT = ("blocked", "barred", "barred_many", "review_one", "review")
+_OF_A_CLOSURE = (
+    "barred", "barred_many", "barred_licensed",
+    "mainly_maybe_closed_in_region", "mainly_part_closed_in_region",
+)  # fmt: skip
 _DETAIL_FOR_MODEL = 170
 _MEANING: tuple[Kind, ...] = (
     "reused_number", "narrowed", "retired", "wrong_edition", "title_mismatch", "edition_inferred",
@@ -41,11 +45,16 @@ _TO_REVIEW: dict[Kind, str] = {
 
 
 def ownership_cell(ownership: Ownership, say: Language) -> str:
-    cap = ownership.max_foreign_pct or 0
-    return Phrases("verdicts", say)(ownership.reason, region=ownership.region, cap=cap)
+    cap, higher = ownership.max_foreign_pct or 0, ownership.higher_cap_pct or 0
+    name = "capped_by_holder" if higher else ownership.reason
+    return Phrases("verdicts", say)(name, region=ownership.region, cap=cap, higher=higher)
 
 
-def who(profile: Profile, say: Language) -> str:
+def outcome_name(outcome: Outcome, say: Language) -> str:
+    return Phrases("verdicts", say)(f"outcome_{outcome}")
+
+
+def who(profile: Profile, say: Language, only_in: Sequence[str] = ()) -> str:
     """With no owners stated, the rules are those for an Indonesian-owned company."""
     text = Phrases("verdicts", say)
     if not profile.foreign_owned:
@@ -53,7 +62,7 @@ def who(profile: Profile, say: Language) -> str:
         return text("local_at_scale", scale=scale) if scale else text("local")
     share = profile.foreign_share
     pma = text("pma_with_share", share=number(share, say)) if share else text("pma")
-    places = listed(profile.provinces, 2)
+    places = listed(only_in or profile.provinces, 2)
     return text("in_place", who=pma, places=places) if places else pma
 
 
@@ -66,7 +75,7 @@ def headline(audit: Audit, to_review: int, say: Language) -> str:
     these = "this" if count == 1 else "any" if not audit.held else "both" if count == 2 else "all"
     said = text(
         name,
-        who=who(audit.profile, say),
+        who=who(audit.profile, say, _closing(audit, codes) if name in _OF_A_CLOSURE else ()),
         codes=listed(dict.fromkeys(codes), 4) or text("the_list"),
         these=text(these, count=count),
         count=to_review,
@@ -139,6 +148,8 @@ def _case(audit: Audit, to_review: int) -> tuple[str, list[str]]:
     unknown = [f.codes[0] for f in audit.findings if f.kind == "sector_unknown"]
     if audit.outcome == "review":
         serious = [finding for finding in audit.findings if finding.severity != "note"]
+        if over := [code for f in serious if _needs_higher_cap(f) for code in f.codes]:
+            return "higher_cap", over
         if all(map(_only_narrows, serious)) and not unknown:
             return "within_limits_outside" if _unlocated(audit.findings) else "within_limits", []
         doubted = {code for finding in serious for code in finding.codes}
@@ -159,6 +170,16 @@ def _case(audit: Audit, to_review: int) -> tuple[str, list[str]]:
         return "licence_unknown", [f.codes[0] for f in audit.findings if f.kind == "risk_unknown"]
     limited = any(isinstance(finding.detail, Restricted) for finding in audit.findings)
     return "clear_with_duty" if limited else "clear", []
+
+
+def _closing(audit: Audit, codes: Sequence[str]) -> list[str]:
+    """The provinces that close these codes, which need not be all of the company's."""
+    found = (v.ownership.region for v in audit.verdicts if v.ownership and v.line.code in codes)
+    return sorted(set(filter(None, found)))
+
+
+def _needs_higher_cap(finding: Finding) -> bool:
+    return isinstance(finding.detail, Restricted) and finding.detail.within_higher_cap
 
 
 def _reason(verdict: Verdict) -> str:

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.views.audits import portfolio_view
 from bot.views.blocks import escape, simplified
 from bot.views.findings import merged, worded
 from bot.views.page import Page
@@ -17,6 +18,7 @@ from tools.rules.audit import audit
 
 PMA = Profile(foreign_owned=True)
 BALI = replace(PMA, locations=(Place("Bali"),))
+TWO_PROVINCES = replace(PMA, locations=(Place("Bali"), Place("DKI Jakarta")))
 MICRO = Profile(foreign_owned=False, scale="micro")
 
 
@@ -40,6 +42,11 @@ def shown(knowledge, result, say=Language.EN, unfolded=False):
         ("56101 56301", BALI, "✅ A PMA in Bali can run both."),
         ("56101 56301 56303", BALI, "⚠️ 56303 is not open to a PMA in Bali."),
         ("56303", replace(BALI, existing=True), "may be able to keep an earlier licence."),
+        ("56303", TWO_PROVINCES, "⚠️ 56303 is not open to a PMA in Bali."),
+        ("55901", TWO_PROVINCES, "⚠️ 55901 may be closed to a PMA in Bali."),
+        ("43110", PMA, "⚠️ OSS may refuse 43110 for a PMA."),
+        ("66301", replace(PMA, foreign_share=90), "a holder that qualifies for the higher cap."),
+        ("66301", replace(PMA, foreign_share=100), "not open to a PMA with 100% foreign shares."),
         ("56303", PMA, "❔ A PMA can run this outside Bali."),
         ("55901", BALI, "⚠️ 55901 may be closed to a PMA in Bali."),
         ("96230", PMA, "⚠️ OSS may refuse 96230 for a PMA."),
@@ -119,3 +126,24 @@ def test_a_note_does_not_take_the_room_of_a_warning(official):
     assert [line[:9] for line in text.splitlines() if line.startswith(("⚠️", "•"))] == [
         f"⚠️ {code}:" for code in ("68111", "55203", "55901")
     ]
+
+
+def test_an_ordinary_spa_is_not_given_the_medical_spas_licence(official):
+    text = shown(official, audited(official, "96230", PMA))
+    assert "| none for the ordinary kind; otherwise Izin" in text
+
+
+def test_a_card_names_the_old_codes_whose_activity_moved_to_it(official):
+    def before(code):
+        return shown(official, detail(code, None, official)).split("*In KBLI 2020*")[1]
+
+    assert "*77311*" in before("77100")
+    assert "*58120*" in before("58190")
+    assert "*58120*" not in before("58120")
+
+
+def test_a_portfolio_says_what_is_not_known_of_a_company(official):
+    result = replace(audited(official, "73100", PMA).audit, name="PT Iklan")
+    text = "\n".join(lines(portfolio_view([result], Page(official, Language.EN)), False))
+    assert "1 with facts that are not known" in text
+    assert "❔ *PT Iklan*: 73100: whether a sector law" in text

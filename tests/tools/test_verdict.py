@@ -10,6 +10,7 @@ from tools.base.language import Language
 from tools.kbli.company import Company, GivenCode, Place, Profile
 from tools.reference.facts import Facts, FactTable, shipped
 from tools.rules.audit import audit, offered
+from tools.rules.restrictions import Restricted
 from tools.rules.verdict import verdict
 
 BILLION = 10**9
@@ -92,6 +93,8 @@ def test_the_verdict_on_one_code(official, code, profile, status, cap, outcome):
         ("55900", BALI, "closed"),
         ("68111", BALI, "closed"),
         ("77311", BALI, "closed"),
+        ("47991", BALI, "closed"),
+        ("55110", BALI, "conditions"),
         ("55110", JAKARTA, "conditions"),
         ("55193", JAKARTA, "reserved"),
         ("58130", PMA, "conditions"),
@@ -241,3 +244,18 @@ def test_every_limit_is_on_a_real_code_and_worded_in_indonesian(official):
         for finding in verdict(entry, BALI, official).findings:
             words = worded(finding, official, Language.ID)
             assert not re.search(r"\b(the|of|is|and|only)\b", str(words), re.I), words
+
+
+def test_no_warning_names_a_code_that_is_no_successor(official):
+    for old in official.facts.restrictions_2020:
+        result = check(official, old, BALI, 2020)
+        details = (f.detail for f in result.findings if isinstance(f.detail, Restricted))
+        named = {heir for each in details for subject in each.subjects for heir in subject.heirs}
+        assert named <= {entry.code for entry in result.lines[0].successors}, old
+    assert "mukena" in said(check(official, "14111", PMA, 2020), official, "reserved_for_msme")
+
+
+@pytest.mark.parametrize(("stated", "units"), [(BALI, 3), (JAKARTA, 1)])
+def test_a_description_names_the_regencies_of_a_stated_province(official, stated, units):
+    profile = replace(stated, business="restaurants in Badung, Gianyar and Denpasar")
+    assert check(official, "56101", profile).investment_units == units

@@ -33,7 +33,7 @@ Code = Annotated[str, Field(pattern=r"^\d{5}$")]
 Group = Annotated[str, Field(pattern=r"^\d{2,4}\*$"), AfterValidator(lambda group: group[:-1])]
 
 _OPTIONAL_RULES = ("producer_retail", "earlier_approvals")
-_OPTIONAL_COLUMNS = ("basis_id", "caveat_en", "caveat_id", "rupiah")
+_OPTIONAL_COLUMNS = ("basis_id", "caveat_en", "caveat_id", "rupiah", "higher_cap_pct")
 
 
 class _Row(BaseModel):
@@ -100,6 +100,8 @@ class Restriction(Sourced):
     """What is weak about our source, which is shown with the basis."""
     rupiah: int | None = Field(default=None, ge=1_000_000)
     """The paid-up capital that a sector's law sets, where it is known."""
+    higher_cap_pct: int | None = Field(default=None, ge=0, le=100)
+    """The cap for those holders that the condition names."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

@@ -14,7 +14,8 @@ from tools.rules.deed import DeedAdvice, deed_advice
 from tools.rules.editions import read_editions
 from tools.rules.findings import SEVERITIES, Detail, Finding, Line, Severity, codes_of
 from tools.rules.investment import Capital, capital
-from tools.rules.verdict import Outcome, Verdict, effective, outcome
+from tools.rules.scopes import with_scope
+from tools.rules.verdict import Outcome, Verdict, effective, is_gap, outcome
 
 _ONLY_IF_HELD = ("investment", "duplicate")
 
@@ -54,6 +55,11 @@ class Audit:
         return outcome(self.findings)
 
     @property
+    def worst(self) -> list[Finding]:
+        """What keeps it from being clear, the most serious first."""
+        return [f for f in self.findings if f.severity != "note" or is_gap(f)]
+
+    @property
     def deed(self) -> DeedAdvice | None:
         """None without codes of an older edition."""
         return deed_advice(self.lines, findings=self.findings)
@@ -70,7 +76,10 @@ class Audit:
         return replace(self, findings=tuple(ordered))
 
 
-def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] = ()) -> Audit:
+def audit(
+    company: Company, knowledge: Knowledge, should_have: Sequence[Entry] = (), description: str = ""
+) -> Audit:
+    """`description` only chooses scopes: the list is not held against it."""
     facts, profile = knowledge.facts, effective(company.profile)
     if company.nib and profile.existing is None:
         profile = replace(profile, existing=True)
@@ -78,7 +87,10 @@ def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] =
     for given in company.codes:
         distinct.setdefault((given.code, given.edition), given)
     read, findings = read_editions(list(distinct.values()), knowledge, profile.business)
-    lines = convert(read, profile.business, knowledge)
+    lines = [
+        with_scope(line, description or profile.business or "", knowledge)
+        for line in convert(read, profile.business, knowledge)
+    ]
 
     findings += _duplicates(company.codes)
     findings += _unusable(lines, knowledge)
@@ -101,7 +113,11 @@ def audit(company: Company, knowledge: Knowledge, should_have: Sequence[Entry] =
 
 
 def offered(
-    codes: Sequence[GivenCode], profile: Profile, knowledge: Knowledge, rivals: bool = False
+    codes: Sequence[GivenCode],
+    profile: Profile,
+    knowledge: Knowledge,
+    rivals: bool = False,
+    description: str = "",
 ) -> Audit:
     """The verdicts on codes that are offered or compared rather than held together.
 
@@ -109,7 +125,8 @@ def offered(
     """
     clash: Severity = "note" if rivals else "review"
     profile = effective(profile)
-    result = audit(Company(tuple(codes), replace(profile, business=None)), knowledge)
+    company = Company(tuple(codes), replace(profile, business=None))
+    result = audit(company, knowledge, description=description or profile.business or "")
     findings = [
         replace(finding, severity=clash, detail=replace(finding.detail, held=False))
         if isinstance(finding.detail, Clash)

@@ -86,10 +86,16 @@ class Line:
     """Where its side lines moved, which few of its holders need."""
     moves: tuple[Move, ...] = ()
     """The successors that the official table does not give."""
+    described_scope: str = ""
+    """The scope that the description of the business names, where no NIB gives one."""
 
     @property
     def code(self) -> str:
         return self.given.code
+
+    @property
+    def scope(self) -> str:
+        return self.given.scope or self.described_scope
 
     @property
     def plausible(self) -> tuple[Entry, ...]:
@@ -123,7 +129,7 @@ class Line:
         return next((move for move in self.moves if move.new == heir.code), None)
 
     def subject(self, heirs: Iterable[str]) -> Subject:
-        return Subject(self.code, tuple(dict.fromkeys(heirs)), len(self.options) > 1)
+        return Subject(self.code, tuple(dict.fromkeys(filter(None, heirs))), len(self.options) > 1)
 
 
 def unclear_input(remark: Remark, codes: Iterable[str], file_name: str) -> Finding:

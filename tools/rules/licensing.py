@@ -23,6 +23,10 @@ class Licence:
     rows: tuple[RiskRow, ...]
     """The scope that the company holds, or else every scope. Empty when OSS's table has none."""
     times: IssuingTimes | None = field(default=None, compare=False, repr=False)
+    others: tuple[RiskRow, ...] = ()
+    """The code's other scopes, when one is singled out."""
+    usual_refused: bool = False
+    """No scope is singled out, and the one that most companies need lacks this scale."""
 
     @property
     def days(self) -> int | None:
@@ -63,16 +67,25 @@ def licence_for(code: str, scope: str, scale: Scale | None, facts: Facts) -> Lic
             processor=utils.default_process,
             score_cutoff=_SAME_SCOPE,
         )
-        rows = [rows[same[2]]] if same else rows
-    return Licence(scale, tuple(rows), facts.issuing_times)
+        if same:
+            own = rows[same[2]]
+            others = tuple(row for row in rows if row is not own)
+            return Licence(scale, (own,), facts.issuing_times, others)
+    usual_refused = (
+        scale == "large"
+        and len({bool(row.besar) for row in rows}) > 1
+        # The row only says which scope is usual: OSS's own table says if one is still missing.
+        and any(row.rule == "scale_unavailable" for row in facts.limits_on(code))
+    )
+    return Licence(scale, tuple(rows), facts.issuing_times, usual_refused=usual_refused)
 
 
 def line_licence(line: Line, scale: Scale | None, facts: Facts) -> Licence:
     """Over all the 2025 codes that it may become; not known if any of theirs is not."""
     heirs = _described(line) or line.options
     if len(heirs) == 1:
-        return licence_for(heirs[0].code, line.given.scope, scale, facts)
-    each = [licence_for(heir.code, line.given.scope, scale, facts) for heir in heirs]
+        return licence_for(heirs[0].code, line.scope, scale, facts)
+    each = [licence_for(heir.code, line.scope, scale, facts) for heir in heirs]
     known = all(licence.rows for licence in each)
     return Licence(scale, tuple(row for licence in each for row in licence.rows) if known else ())
 
@@ -83,7 +96,7 @@ def licensing_findings(line: Line, scale: Scale | None, facts: Facts) -> Iterato
         risk = Risk(line.subject(()), Licence(scale, ()))
         yield Finding("risk_unknown", "note", codes, risk, sources)
     for heir in heirs:
-        licence = licence_for(heir.code, line.given.scope, scale, facts)
+        licence = licence_for(heir.code, line.scope, scale, facts)
         risk = Risk(line.subject([heir.code]), licence)
         if licence.refused:
             rule = facts.rules["scale_unavailable"]

@@ -11,8 +11,8 @@ from tools.rules.restrictions import Limit, on_plausible_heirs
 Status = Literal["closed", "reserved", "capped", "conditions", "unknown", "open"]
 Reason = Literal[
     "closed", "indonesians_only", "closed_in_region", "reserved", "capped",
-    "depends_on_heir", "maybe_closed_in_region", "part_closed_in_region", "joint_venture",
-    "scale", "not_a_business", "region_matters", "part", "duty", "unknown", "open",
+    "depends_on_heir", "maybe_closed_in_region", "scale", "part_closed_in_region",
+    "joint_venture", "not_a_business", "region_matters", "part", "duty", "unknown", "open",
 ]  # fmt: skip
 """Strictest first."""
 
@@ -43,6 +43,7 @@ class Ownership:
     reason: Reason
     max_foreign_pct: int | None = None
     region: str = ""
+    higher_cap_pct: int | None = None
 
     @property
     def status(self) -> Status:
@@ -65,7 +66,8 @@ def ownership(line: Line, binding: Sequence[Limit], profile: Profile, refused: b
         # A province closed the old number itself, whichever heir replaces it.
         if under.reason == "closed_in_region" and limit.by_old_number:
             return under
-        by_heir.setdefault(line.sole_heir.code if line.sole_heir else limit.code, []).append(under)
+        for heir in [limit.code] if limit.code and not line.sole_heir else list(by_heir):
+            by_heir.setdefault(heir, []).append(under)
     each = {min(found, key=_strictness) for found in by_heir.values()} or {UNKNOWN}
     strictest = min(each, key=_strictness)
     alike = len({found.status for found in each}) == 1 or strictest.status == "unknown"
@@ -90,7 +92,6 @@ def _under(limit: Limit, profile: Profile) -> Ownership:
     if not whole:
         return Ownership("part")
     if row.rule == "foreign_cap":
-        return Ownership(
-            "capped" if row.max_foreign_pct else "indonesians_only", row.max_foreign_pct
-        )
+        reason: Reason = "capped" if row.max_foreign_pct else "indonesians_only"
+        return Ownership(reason, row.max_foreign_pct, higher_cap_pct=row.higher_cap_pct)
     return Ownership("closed" if row.rule == "closed" else "reserved")

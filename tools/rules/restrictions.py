@@ -26,6 +26,7 @@ class Limit(NamedTuple):
     """A row, as it falls on one 2025 code."""
 
     code: str
+    """Empty when the activity is now under a code that is no heir of the one held."""
     row: Restriction
     reach: Reach
     ancestor: str = ""
@@ -56,6 +57,12 @@ class Restricted(Detail):
     def within_cap(self) -> bool:
         return self.share is not None and self.share <= (self.cap or 0)
 
+    @property
+    def within_higher_cap(self) -> bool:
+        """Over the usual cap, but not over the one that some holders get."""
+        higher = self.rows[0].higher_cap_pct
+        return not self.within_cap and self.share is not None and self.share <= (higher or 0)
+
 
 def limits(line: Line, profile: Profile, facts: Facts, catalogue: Catalogue) -> list[Limit]:
     found: list[Limit] = []
@@ -67,8 +74,22 @@ def limits(line: Line, profile: Profile, facts: Facts, catalogue: Catalogue) -> 
         named = {row.region for row in rows}
         found = [f for f in found if f.row not in rows or f.code != f.row.code]
         found = [f for f in found if f.reach != "inherited" or f.row.region not in named]
-        found += [Limit(row.code or "", row, row.extent, by_old_number=True) for row in rows]
+        found += _by_old_number(rows, line)
     return [limit for limit in found if _binds(limit, line, profile, facts)]
+
+
+def _by_old_number(rows: Sequence[Restriction], line: Line) -> Iterator[Limit]:
+    successors = {entry.code for entry in line.successors}
+    placed = {row.rule for row in rows if row.code in successors}
+    for row in rows:
+        if row.rule == "regional":
+            # The province closed the whole number, which is only a part of some of its heirs.
+            reach = row.extent if row.condition_en else "whole"
+            yield Limit(row.code or "", row, reach, by_old_number=True)
+        elif not row.code or row.code in successors:
+            yield Limit(row.code or "", row, row.extent, by_old_number=True)
+        elif row.rule not in placed:
+            yield Limit("", row, "part", by_old_number=True)
 
 
 def on_plausible_heirs(line: Line, binding: Sequence[Limit]) -> Sequence[Limit]:
@@ -142,9 +163,7 @@ def _binds(limit: Limit, line: Line, profile: Profile, facts: Facts) -> bool:
     if row.region and profile.locations and row.region not in profile.provinces:
         return False
     if row.rule == "scale_unavailable":
-        # The row only says that the scope matters: OSS's own table says if it is still missing.
-        licence = licence_for(limit.code, line.given.scope, profile.scale, facts)
-        return profile.scale == "large" and bool(licence.scopes_refused) and not licence.refused
+        return licence_for(limit.code, line.scope, profile.scale, facts).usual_refused
     if row.rule == "reserved_for_msme" and profile.scale == "large":
         return True
     return row.rule in _FOR_EVERYONE or bool(profile.foreign_owned)

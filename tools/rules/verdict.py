@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from tools.kbli.catalogue import Catalogue, Entry
-from tools.kbli.company import GivenCode, Profile
+from tools.kbli.company import GivenCode, Place, Profile
+from tools.reading.places import distinct
 from tools.reading.profile_words import read_locations
 from tools.reference.facts import Facts
 from tools.reference.knowledge import Knowledge
@@ -23,6 +24,7 @@ from tools.rules.restrictions import (
     on_plausible_heirs,
     restriction_findings,
 )
+from tools.rules.scopes import with_scope
 
 Outcome = Literal["blocked", "review", "unknown", "clear"]
 
@@ -82,7 +84,8 @@ class Verdict:
         if self.ownership is None:
             closed = (f.row.rule == "closed" and f.reach == "whole" for f in self._limits())
             return len(self.line.options) == 1 and any(closed)
-        cap, share = self.ownership.max_foreign_pct, self.profile.foreign_share
+        cap = self.ownership.higher_cap_pct or self.ownership.max_foreign_pct
+        share = self.profile.foreign_share
         over_cap = cap is not None and share is not None and share > cap
         return over_cap or self.ownership.status in ("closed", "reserved")
 
@@ -98,12 +101,14 @@ class Verdict:
         return limits(self.line, self.profile, self.facts, self.catalogue)
 
 
-def verdict(entry: Entry, profile: Profile, knowledge: Knowledge) -> Verdict:
-    """An older code is judged by what it becomes."""
+def verdict(entry: Entry, profile: Profile, knowledge: Knowledge, description: str = "") -> Verdict:
+    """An older code is judged by what it becomes. `description` chooses the scope."""
     if entry.edition == 2025 and entry.is_leaf:
         line = Line(GivenCode(entry.code), entry, options=(entry,))
     else:
         line = convert_entry(entry, knowledge)
+    if description:
+        line = with_scope(line, description, knowledge)
     return Verdict(line, effective(profile), knowledge.facts, knowledge.catalogue)
 
 
@@ -137,6 +142,15 @@ def effective(profile: Profile) -> Profile:
         foreign_owned=True,
         foreign_share=share or None,
         scale="large",
-        # "Canggu" must meet Bali's rule, and a place that we do not know must not escape it.
-        locations=profile.locations or read_locations(profile.business or ""),
+        locations=_locations(profile),
     )
+
+
+def _locations(profile: Profile) -> tuple[Place, ...]:
+    """The description may say where in a stated province, but cannot undo a correction."""
+    described = read_locations(profile.business or "")
+    if not profile.locations:
+        return described
+    vague = {place.province for place in distinct(profile.locations) if not place.regency}
+    within = [place for place in described if place.province in vague]
+    return distinct((*profile.locations, *within)) if within else profile.locations
