@@ -9,11 +9,13 @@ import csv
 import json
 import os
 import pickle
+import re
 import statistics
 import time
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,9 +29,12 @@ from tools.kbli.official import read_official
 from tools.kbli.sources import fetch_files
 from tools.search.engine import Precedent, Search
 from tools.search.evaluation import Accuracy, Case, score
+from tools.search.evidence import covering_clauses
 from tools.search.fit import check_fit
 
 T = TypeVar("T")
+QUOTATIONS_FILE = Path(__file__).parent / "data" / "quotations.txt"
+TALK_FILE = Path(__file__).parent / "data" / "talk.txt"
 PARTS = ("development", "held back", "whole")
 
 
@@ -125,12 +130,35 @@ def messages(folder: Path, cases: Sequence[Case]) -> dict[str, list[list[Marked]
     return found
 
 
+def quotation_row(search: Search, catalogue: Catalogue) -> list[str]:
+    """A third of the cases is held back. One whose words the code's text lacks is left out."""
+    found: dict[bool, list[bool]] = {False: [], True: []}
+    for line in QUOTATIONS_FILE.read_text(encoding="utf-8").splitlines()[1:]:
+        code, query, words = line.split("|", 2)
+        entry, pattern = catalogue.get(code), re.compile(words, re.IGNORECASE)
+        if entry and any(map(pattern.search, covering_clauses(entry, catalogue))):
+            held_back = zlib.crc32(query.encode()) % 3 == 0
+            found[held_back].append(bool(pattern.search(search.evidence(entry, query))))
+    return ["the supporting words are quoted", *map(share, found.values())]
+
+
+def talk_rows(search: Search, cases: Sequence[Case]) -> Iterator[list[str]]:
+    """The weights were fitted on the other talk, and on each set's development part."""
+    other = [
+        line[2:] for line in TALK_FILE.read_text(encoding="utf-8").splitlines() if line[0] == "0"
+    ]
+    yield ["other talk", share(list(map(search.describes_business, other)))]
+    for group in sorted({case.group for case in cases}):
+        parts = ([c for c in cases if c.group == group and in_part(c.codes, p)] for p in PARTS[:2])
+        yield [group, *(share([search.describes_business(c.query) for c in own]) for own in parts)]
+
+
 def timed(label: str, call: Callable[[T], object], inputs: Iterable[T]) -> list[str]:
     times = []
     for each in inputs:
-        start = time.perf_counter()
+        start = time.process_time()
         call(each)
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.process_time() - start))
     return [
         label,
         f"{statistics.median(times):.2f}",
@@ -152,11 +180,16 @@ def speed_rows(
     yield timed("build the index", build, range(3))
     yield timed("build the index, bm25s", Baseline, [catalogue] * 3)
     yield timed(f"add {len(precedents):,} precedents", search.with_precedents, [precedents] * 3)
+    many = [replace(p, id=n) for n, p in enumerate([*precedents] * 5)]
+    crowded = search.with_precedents(many[:-1])
+    yield timed(f"one more precedent among {len(many):,}", crowded.with_precedents, [many] * 5)
+    yield timed("one fewer", crowded.with_precedents, [many[1:-1]] * 5)
     yield timed("load from a pickle", pickle.loads, [pickle.dumps(taught)] * 3)
     yield timed("find", search.find, queries)
     yield timed("find, bm25s", baseline.find, queries)
     yield timed("find, with precedents", taught.find, queries)
     yield timed("evidence", lambda first: search.evidence(*first), firsts)
+    yield timed("describes_business", search.describes_business, queries)
     yield timed("activities of a brief", search.activities, briefs * 5)
     # Each differs, because search remembers its last few messages.
     long_messages = [" ".join(queries[start:])[:8000] for start in range(5)]
@@ -184,8 +217,10 @@ def main() -> None:
     print_table("Plain bm25s, whole", baseline_rows(Baseline(catalogue), cases))
     for name, parts in messages(arguments.folder, cases).items():
         print_table(name, message_rows(search, catalogue, parts))
+    print_table("Quotations", [quotation_row(search, catalogue)])
+    print_table("Taken for a business", talk_rows(search, cases))
     speeds = speed_rows(catalogue, precedents, [c.query for c in cases], [b.text for b in briefs])
-    print_table("Speed", [["milliseconds", "median", "95th percentile"], *speeds])
+    print_table("Speed", [["milliseconds of CPU", "median", "95th percentile"], *speeds])
     development = [case for case in cases if in_part(case.codes, "development")]
     for miss in score(search, development).misses[: arguments.misses]:
         print(miss.rank, miss.case.query, *miss.case.codes, "got", miss.first and miss.first.code)

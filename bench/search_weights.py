@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from bench.search import in_part, read_cases
+from bench.search import TALK_FILE, in_part, read_cases
 from bench.search_briefs import Marked, joined, marked_briefs, pairs, singles
 from tools.kbli.catalogue import Catalogue
 from tools.kbli.glossary import Gloss, load_glossary
@@ -26,7 +26,6 @@ from tools.search.fit import POSSIBLY_APART, signs_of_a_gap
 from tools.search.weights import WEIGHTS_FILE, Signs, load_weights
 from tools.search.words import Token
 
-TALK_FILE = Path(__file__).parent / "data" / "talk.txt"
 SHRINKAGE = 0.15
 STRAYS = 0.15
 FALSE_ALARM = 2.5

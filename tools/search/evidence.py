@@ -11,7 +11,7 @@ from tools.search.excerpt import CUT, Mark, excerpt, worth
 from tools.search.query import Query
 from tools.search.words import tokenize
 
-STANDS_OUT = 0.1
+STANDS_OUT = 0.15
 """How much more of the query a clause must answer to be quoted in place of an earlier one."""
 GENERAL = 0.5
 """What a word counts that the title has too."""
