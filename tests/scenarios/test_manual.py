@@ -38,17 +38,21 @@ async def test_every_command_and_example_is_answered(new_database, official_sour
             await Terminal(app).decide((await take(change))["memory"].proposals[0], True)
 
         assert len(COMMANDS) > 30
-        for english, indonesian in COMMANDS:
-            turns = [await take(english), await take(indonesian)]
-            for text, turn in zip((english, indonesian), turns, strict=True):
-                assert (turn["route"], turn["ending"]) == ("command", "answered"), text
-            assert turns[0]["kind"] == turns[1]["kind"], english
-            assert [turn["memory"].state.language for turn in turns] == list(Language), english
+        expected, taken = {}, {}
+        for pair in COMMANDS:
+            turns = [await take(text) for text in pair]
+            for text, language, turn in zip(pair, Language, turns, strict=True):
+                expected[text] = ("command", "answered", turns[0]["kind"], language)
+                taken[text] = (
+                    *map(turn.get, ("route", "ending", "kind")),
+                    turn["memory"].state.language,
+                )
+        assert taken == expected
 
         examples = re.findall(r"(?m)^> @kbli (.+)", USING)
         shown = [json.dumps((await take(text))["memory"].shown) for text in examples]
-        for expected, recap in zip(("47401", "93116", "56303", "lkpm-when"), shown, strict=True):
-            assert expected in recap
+        for code, recap in zip(("47401", "93116", "56303", "lkpm-when"), shown, strict=True):
+            assert code in recap
 
 
 async def test_the_readmes_commands_print_the_documented_fields(run):
