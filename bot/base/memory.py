@@ -19,6 +19,8 @@ class KnownCompany(Stored):
     scale: Scale | None = None
     places: str = ""
     existing: bool | None = None
+    outside: tuple[str, ...] = ()
+    location_count: int | None = None
 
     @classmethod
     def of(cls, profile: Profile) -> Self:
@@ -29,14 +31,14 @@ class KnownCompany(Stored):
             scale=None if profile.foreign_owned else profile.scale,
             places="; ".join(map(str, profile.locations)),
             existing=profile.existing,
+            outside=profile.outside,
+            location_count=profile.location_count,
         )
 
     @property
     def profile(self) -> Profile:
         places = places_in(self.places) if self.places else ()
-        return Profile(
-            self.foreign_owned, self.scale, places, None, self.foreign_share, self.existing
-        )
+        return Profile(locations=places, **self.model_dump(exclude={"places"}))
 
 
 class ThreadState(Stored):
@@ -50,6 +52,8 @@ class ThreadState(Stored):
     list_turn: int | None = None
     """The latest turn that showed a list which can be saved."""
     asked_back: bool = False
+    names_a_client: bool = False
+    """This turn's message names a saved client, whose record the answer draws on."""
     heard_up_to: str = ""
     """The message up to which we have read what others said in the thread."""
 

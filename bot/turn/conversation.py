@@ -30,6 +30,7 @@ from tools.menu.review_files import REVIEW_FILES, FileRequest
 from tools.menu.rules import Rules
 from tools.menu.search_codes import Searched
 from tools.menu.tool import Result, assumed_by
+from tools.reading.lists import by_company
 from tools.reference.rulebook import answers
 
 # Several threads would fight over the interpreter lock, and take twice as long in a crowd.
@@ -114,6 +115,8 @@ def _kind(results: Sequence[Result]) -> str:
 
 def _company(results: Sequence[Result], found: Found, turn: Asked) -> Profile:
     """A message that only supposes a company, as a question does, leaves the thread's alone."""
+    if by_company(found.subject):
+        return turn.state.company.profile  # Several companies, of which it is none.
     if turn.profile != found.company:
         return found.company
     explained = [r for r in results if not isinstance(r, Answer) or r.assumption]

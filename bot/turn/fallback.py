@@ -7,6 +7,7 @@ from functools import partial
 
 from bot.base.reply import Remarked
 from bot.routes.asked import Asked, Handled
+from bot.routes.commands.codes import audit_each
 from bot.routes.files import review_files, review_or_answer
 from bot.turn.first_look import Found, likeliest, on_screen, permits_asked_for
 from tools.base.remarks import Problem, Remark
@@ -18,9 +19,10 @@ from tools.menu.review_files import FileRequest
 from tools.menu.rules import Rules
 from tools.menu.search_codes import candidates, with_cautions
 from tools.menu.tool import Result, assumed_by
-from tools.reading.codes import find_codes, stated_edition, typed_codes
+from tools.reading.changes import updated
+from tools.reading.codes import codes_in, stated_edition
 from tools.reading.lists import by_company
-from tools.reading.profile_words import read_profile
+from tools.reading.profile_words import own_words
 from tools.search.engine import Activity
 
 NOT_IN_SOURCES = Remarked(Remark("turn.not_in_sources"))
@@ -52,11 +54,11 @@ async def files_or_words(wanted: FileRequest, turn: Asked, found: Found) -> list
 
 async def audit_message(turn: Asked) -> Handled:
     """For the shortcut, whose message is somebody's words to somebody else."""
-    turn = replace(turn, profile=read_profile(turn.message))
+    turn = replace(turn, profile=updated(Profile(), turn.message))
     if turn.request.has_files:
         return Handled(await review_files(_any_files(turn), turn), "file")
-    results = await _each_company(turn.message, turn)
-    if not results and (codes := _codes_in(turn.message)):
+    results = await audit_each(by_company(turn.message), turn)
+    if not results and (codes := codes_in(turn.message)):
         results = [await audit_company(Company(codes, turn.profile), turn)]
     if not results:
         raise Problem("turn.no_codes_there")
@@ -78,7 +80,8 @@ async def _from_the_words(turn: Asked, found: Found, searched: Sequence[Activity
     if permits and (len(found.codes) == 1 or not aside):
         return permits
     if found.codes:
-        return await _each_company(found.subject, turn) or [await _on_codes(turn, found), *rules]
+        named = await audit_each(by_company(found.subject), turn)
+        return named or [await _on_codes(turn, found), *rules]
     if turn.description:
         activities = {each.text: each for each in (*found.activities, *searched)}
         offer = candidates(list(activities.values())[:_MOST_GROUPS], turn.knowledge)
@@ -91,18 +94,6 @@ async def _from_the_words(turn: Asked, found: Found, searched: Sequence[Activity
     return await _checked_again(turn, found, shown) if corrects or not rules else rules
 
 
-async def _each_company(text: str, turn: Asked) -> list[Result]:
-    return [
-        await audit_company(Company(_codes_in(part), read_profile(part), name), turn)
-        for name, part in by_company(text)
-    ]
-
-
-def _codes_in(text: str) -> tuple[GivenCode, ...]:
-    with_edition = typed_codes(text)
-    return tuple(with_edition.get(given.code, given) for given in find_codes(text))
-
-
 async def _on_codes(turn: Asked, found: Found) -> Result:
     knowledge, codes, words = turn.knowledge, list(dict.fromkeys(found.codes)), found.words
     known = all(knowledge.catalogue.find(given.code) for given in codes)
@@ -112,8 +103,10 @@ async def _on_codes(turn: Asked, found: Found) -> Result:
     # Titles written beside the codes say nothing of what the business does.
     for given in codes:
         words = words.replace(given.title, "")
-    business = " ".join(words.split()) if knowledge.search.describes_business(words) else None
-    just_asks = not (business or _AUDITS.search(words))
+    describes = knowledge.search.describes_business
+    is_described = describes(words) and describes(own_words(words))
+    business = " ".join(words.split()) if is_described else None
+    just_asks = not (describes(words) or _AUDITS.search(words))
     if len(codes) == 1 and known and just_asks:
         return detail(codes[0].code, codes[0].edition, knowledge, turn.profile)
     profile = turn.profile.over(Profile(business=business))

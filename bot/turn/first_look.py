@@ -20,12 +20,15 @@ from tools.menu.permits import asks_for_permits, permits_for
 from tools.menu.search_codes import CANDIDATES
 from tools.menu.shortlist import rule_for_model, shortlist
 from tools.menu.tool import Result, label
+from tools.reading.changes import supposed, updated
 from tools.reading.codes import find_codes, typed_codes
 from tools.reading.markup import without_markup
-from tools.reading.profile_words import read_premise, read_profile, updated
+from tools.reading.profile_words import own_words, read_profile
+from tools.reading.scanner import spans_of
+from tools.reading.spans import masked, plain
 from tools.reference.rulebook import Note, Rule
 from tools.rules.verdict import verdict
-from tools.search.engine import Activity
+from tools.search.engine import Activity, Search
 
 CANDIDATE_CHARACTERS = 4_500
 _DETAILED_CODES = 4
@@ -67,12 +70,12 @@ def find(turn: Asked, others: Sequence[Request]) -> tuple[Asked, Found]:
     for code in {given.code for given in codes}:
         words = words.replace(code, "")
     company = updated(updated(turn.profile, overheard), turn.message)
-    description = subject if search.describes_business(words) else ""
+    description = subject if _describes_business(words, bool(rules), search) else ""
     is_follow_up = turn.state.asked_back or not (description or codes)
     turn = replace(
         turn, typed=typed, description=description, profile=_supposed(company, turn, is_follow_up)
     )
-    activities = search.activities(words, CANDIDATES)
+    activities = search.activities(_without_owners(words), CANDIDATES)
     return turn, Found(subject, overheard, codes, words, activities, rules, company)
 
 
@@ -80,8 +83,21 @@ def _supposed(company: Profile, turn: Asked, is_follow_up: bool) -> Profile:
     """After "can a foreigner…?", "what about Lombok?" is about a foreigner too."""
     if is_follow_up and turn.state.supposed:
         company = updated(turn.state.supposed.profile, turn.message)
-    premise = read_premise(turn.message)
-    return company if premise == read_profile(turn.message) else premise.over(company)
+    return supposed(company, turn.message)
+
+
+def _describes_business(words: str, has_rules: bool, search: Search) -> bool:
+    """Many words on owners and places can drown the trade."""
+    states_facts = not has_rules and "?" not in words and read_profile(words) != Profile()
+    return search.describes_business(words) or (
+        states_facts and search.names_a_trade(own_words(words))
+    )
+
+
+def _without_owners(words: str) -> str:
+    """A "Singapore holding" that opens a laundry needs no code for holding."""
+    owners = spans_of(words, "ownership", "foreign_share")
+    return masked(plain(words), owners, "") if owners and own_words(words) else words
 
 
 def for_the_model(found: Found, files: Sequence[Request], turn: Asked) -> dict[str, Any]:

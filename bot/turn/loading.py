@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache, partial
 
@@ -11,14 +12,18 @@ from pydantic import ValidationError
 from bot.base.memory import KnownCompany, Memory, ThreadState
 from bot.base.request import MAX_MESSAGE, Request, Surface
 from bot.routes.asked import Asked, Past
+from bot.routes.commands.names import clients_named
 from bot.turn.app import App
 from db import threads
 from db.turns import Turn
 from tools.base.language import Language
-from tools.kbli.company import GivenCode
+from tools.clients.records import Client
+from tools.kbli.company import GivenCode, Profile
 from tools.menu.turn_input import Given
+from tools.reading.changes import turns_to_another_company
 from tools.reading.codes import find_codes, typed_codes
 from tools.reading.markup import without_markup
+from tools.reading.profile_words import ADDS_A_CODE
 from tools.search.engine import Search
 
 _TURNS_REMEMBERED = 20
@@ -36,11 +41,13 @@ async def load(app: App, turn: Turn, surface: Surface) -> Asked:
     message, language, typed = await asyncio.to_thread(read) if is_long else read()
     past, same_thread = await _past(app, turn, request)
     state = past[-1].memory.state if past else ThreadState()
-    if not same_thread and not _answers_our_question(state, message, knowledge.search):
+    if turns_to_another_company(message):
+        state = _without_company(state).model_copy(update={"on_screen": ()})
+    elif not same_thread and not _answers_our_question(state, message, knowledge.search):
         # A new direct message may well be about another company.
-        state = state.model_copy(
-            update={"company": KnownCompany(), "supposed": None, "asked_back": False}
-        )
+        state = _without_company(state)
+    clients = await clients_named(message, app.db)
+    state = state.model_copy(update={"names_a_client": bool(clients)})
 
     async def read_thread() -> Sequence[Request] | None:
         # Messages of turns too old to be remembered must not come back as overheard.
@@ -60,7 +67,7 @@ async def load(app: App, turn: Turn, surface: Surface) -> Asked:
         language=language or state.language or app.settings.kbli_language,
         proposal_lifetime=timedelta(hours=app.settings.kbli_proposal_hours),
         message=message,
-        profile=state.company.profile,
+        profile=_company(state, clients, message, knowledge.search),
         typed={given.code: given for p in past for given in p.memory.typed} | typed,
         given=Given({code for earlier in past for code in earlier.memory.returned}),
         request=request,
@@ -71,6 +78,29 @@ async def load(app: App, turn: Turn, surface: Surface) -> Asked:
         processes=app.processes,
         overhear=cache(lambda: asyncio.ensure_future(read_thread())),
     )
+
+
+def _without_company(state: ThreadState) -> ThreadState:
+    return state.model_copy(
+        update={"company": KnownCompany(), "supposed": None, "asked_back": False}
+    )
+
+
+def _company(
+    state: ThreadState, clients: Sequence[Client], message: str, search: Search
+) -> Profile:
+    """The saved client that the message names, or else the thread's company."""
+    company, held = state.company.profile, {code for code, _ in state.on_screen}
+    if len(clients) == 1:
+        saved, held = replace(clients[0].profile, business=None), {c.code for c in clients[0].codes}
+        company = saved.over(company) if saved.foreign_owned is None else saved
+    if not company.existing:
+        return company
+    # An earlier licence covers the codes that it was said of, and no others.
+    named = {given.code for given in find_codes(message)}
+    is_new = not named <= held if named else search.describes_business(message)
+    adds = (held and is_new) or ADDS_A_CODE.search(message)
+    return replace(company, existing=None) if adds else company
 
 
 def _read(text: str, search: Search) -> tuple[str, Language | None, dict[str, GivenCode]]:

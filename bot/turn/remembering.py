@@ -9,6 +9,7 @@ from bot.views.for_model import in_words
 from tools.base.text import shorten
 from tools.clients.changes import Change, CodeChange
 from tools.kbli.company import Profile
+from tools.menu.find_clients import ClientCard
 from tools.reading.codes import typed_codes
 from tools.rules.audit import Audit
 
@@ -23,7 +24,7 @@ def remember(handled: Handled, turn: Asked) -> Memory:
     offered = [(entry.code, entry.edition) for result in results for entry in result.entries()]
     earlier = {code for past in turn.past for code in past.memory.returned}
     overheard = {each.ts: shorten(each.text, MAX_MESSAGE) for each in handled.overheard or ()}
-    company = turn.state.company if handled.company is None else KnownCompany.of(handled.company)
+    company = _company_after(handled, turn)
     shown_list = only_list(handled)
     state = ThreadState(
         company=company,
@@ -48,12 +49,18 @@ def remember(handled: Handled, turn: Asked) -> Memory:
     )
 
 
+def _company_after(handled: Handled, turn: Asked) -> KnownCompany:
+    cards = [result for result in handled.results if isinstance(result, ClientCard)]
+    company = cards[0].audit.profile if len(cards) == 1 else handled.company
+    return turn.state.company if company is None else KnownCompany.of(company)
+
+
 def is_confidential(handled: Handled, turn: Asked) -> bool:
     """The model can repeat any client record that the thread has shown it."""
     may_repeat = handled.route == "model" and any(past.memory.confidential for past in turn.past)
-    return (
-        may_repeat or handled.confidential or any(result.confidential for result in handled.results)
-    )
+    from_a_record = turn.state.names_a_client and any(each.entries() for each in handled.results)
+    shown = any(result.confidential for result in handled.results)
+    return may_repeat or from_a_record or handled.confidential or shown
 
 
 def only_list(handled: Handled) -> Audit | None:

@@ -182,3 +182,49 @@ async def test_a_place_can_be_added_or_denied(no_model, ask):
     reply = await ask("they are also in Surabaya", under=first)
     assert assumed(reply) == "Assumed: PMA · Kabupaten Badung, Kota Surabaya"
     assert assumed(await ask("no, not Bali", under=first)) == "Assumed: PMA · Kota Surabaya"
+
+
+@pytest.mark.parametrize(
+    ("messages", "company"),
+    [
+        (["search cafe PMA Bali"], "Assumed: PMA · Bali"),
+        (["audit 62199 PMA 40% foreign", "make it 60%"], "Assumed: PMA, 60% foreign"),
+        (["audit 62199 PMA Bali", "audit PT Alfa: 62199 PMDN Jakarta"], "Assumed: PMA · Bali"),
+        (["audit PT Alfa: 62199 PMA Bali"], None),
+        (["audit 62199 PMA Bali", "another client: a laundry"], None),
+        (["audit 62199 PMA Bali existing"], "Assumed: PMA · Bali"),
+    ],
+)
+async def test_what_a_message_leaves_for_the_next(no_model, ask, messages, company):
+    first = await ask(messages[0])
+    for message in messages[1:]:
+        await ask(message, under=first)
+    assert assumed(await ask("audit 56303", under=first)) == company
+
+
+async def test_a_named_list_says_that_it_is_not_the_threads_company(no_model, ask):
+    first = await ask("audit 62199 PMA Bali")
+    for message in ("audit CV Beta: 56303", "audit PT Alfa: 56303; PT Beta: 62199"):
+        assert "not as the PMA above" in (await ask(message, under=first)).content
+
+
+async def test_a_saved_client_is_the_company(no_model, ask, confirm, settled, sql):
+    await confirm(await ask("save 56101 for PT Kafe PMA Bali"))
+    for message in ("audit 56303 for PT Kafe", "can PT Kafe add 56303?", "client PT Kafe"):
+        first = await ask(message)
+        assert "Indonesian-owned" not in first.content
+        assert "Nothing in the description" not in first.content
+        await settled()
+        assert sql("SELECT memory->>'confidential' FROM turns ORDER BY id DESC")[0] == ("true",)
+        assert assumed(await ask("audit 56303", under=first)) == "Assumed: PMA · Bali"
+    assert "56101" in (await ask("pasal 3 untuk PT Kafe")).content
+
+
+async def test_a_trade_is_heard_among_words_about_its_owners(no_model, ask):
+    assert "56303" in (await ask("existing PMA in Bali wants to add a cafe")).content
+
+
+async def test_search_can_be_the_first_word_of_a_trade(bot, model, ask):
+    model.script(answer())
+    await ask("search engine optimisation agency")
+    assert len(model.requests) == 1

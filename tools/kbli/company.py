@@ -46,6 +46,10 @@ class Profile:
     """In percent."""
     existing: bool | None = None
     """It is licensed already, so an earlier approval may protect it."""
+    outside: tuple[str, ...] = ()
+    """Provinces that it is not in, while nobody has said where it is."""
+    location_count: int | None = None
+    """How many locations it has, when they are counted and not named."""
 
     @property
     def provinces(self) -> list[str]:
@@ -62,6 +66,8 @@ class Profile:
             self.business or other.business,
             share if self.foreign_share is None else self.foreign_share,
             other.existing if self.existing is None else self.existing,
+            () if self.locations else self.outside or other.outside,
+            self.location_count or other.location_count,
         )
 
 

@@ -71,7 +71,8 @@ class Browsed(Result):
 
 def browse(wanted: Wanted, known: Profile, knowledge: Knowledge) -> Browsed:
     """`known` fills what the request leaves out."""
-    profile = wanted.profile.over(replace(known, business=None))
+    here = tuple(place for place in known.locations if place.province not in wanted.profile.outside)
+    profile = wanted.profile.over(replace(known, business=None, locations=here))
     if wanted.standing:
         profile = Profile(foreign_owned=True).over(profile)
     profile = effective(profile)
@@ -84,6 +85,8 @@ def browse(wanted: Wanted, known: Profile, knowledge: Knowledge) -> Browsed:
         fails = (levels and levels.isdisjoint(each.licence.levels)) or (
             statuses and each.ownership and each.ownership.status not in statuses
         )
+        if wanted.cap and each.ownership and each.ownership.max_foreign_pct != wanted.cap:
+            fails = True
         (left_out if fails else kept).append(each)
     return Browsed(replace(wanted, profile=profile), searched, kept, left_out)
 

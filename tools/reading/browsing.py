@@ -6,6 +6,7 @@ from typing import Literal, cast
 
 from tools.kbli.company import Profile
 from tools.kbli.sectors import sectors_in
+from tools.reading.changes import updated
 from tools.reading.profile_words import FACTS, read_cell, read_scale
 from tools.reading.scanner import spans_of
 from tools.reading.spans import masked, plain, verbose_pattern, word_set, words_of
@@ -57,6 +58,13 @@ _CODES = verbose_pattern(
             | (?:business\ )?(?:activities|fields|sectors|businesses) | bidang\ usaha )\b"""
 )
 _COMMAND = verbose_pattern(r"(?:(?:please|tolong)\ )?(?:codes|kode(?!\ (?:kbli|usaha|pos)\b))\b")
+_CAP = verbose_pattern(r"(?:(?:max\w*|maks\w*|up\ to)\.?\ )?\b(\d{1,3})\ ?(?:%|per\ ?cent|persen)")
+# In "top 20 codes" and "10 low-risk food codes", the number is no prefix.
+_COUNT = verbose_pattern(
+    r"""\b(?:top|first|best)\ \d+\b | \b\d+(?=\ kode\b) | \b(?:teratas|pertama)\b
+      | (?:^|(?<=list\ )|(?<=show\ )|(?<=me\ ))\d+(?=(?:\ [a-z-]+){1,4}\ codes\b)"""
+)
+_OUTSIDE = verbose_pattern(r"\b(?:outside(?:\ of)?|luar|not\ in|(?:bukan|tidak)\ di)\ (?=\0)")
 _CATEGORY = re.compile(
     r"(?:^(?=.$)|(?i:\b(?:codes|kode|category|kategori) ))([A-V])(?![\w&'])(?! PMA)"
 )
@@ -87,6 +95,8 @@ class Wanted:
     standing: Standing | None = None
     risk: Risk | None = None
     profile: Profile = field(default_factory=Profile)
+    cap: float | None = None
+    """Only the codes with this very cap, in percent."""
 
 
 def risk_named(name: str) -> Risk | None:
@@ -102,6 +112,11 @@ def read_browsing(text: str) -> Wanted | None:
     words = wanted.subject.split()
     others = [word for word in sectors_in(words)[1] if not word.isdigit()]
     if _SAYS_MORE.intersection(others) or len(others) > _MOST_WORDS or "2020" in words:
+        return None
+    # A percentage that is no cap, or a number that may be a count or a prefix.
+    if (_CAP.search(text) and not (wanted.cap or wanted.profile.foreign_share)) or re.search(
+        r"(?i)\b(?:list|show|me) \d+ codes", text
+    ):
         return None
     named = "|".join(map(re.escape, words))
     for_a_business = words and re.search(rf"(?i){_FOR}(?:{named})", text)
@@ -125,17 +140,22 @@ def read_subject(text: str) -> Wanted:
 
 def _filters(text: str) -> tuple[Wanted, str]:
     """Also the text without them. A second filter of one kind stays in it."""
-    text = re.sub(r"\bIT\b", "ICT", text)
+    text = _COUNT.sub(" ", re.sub(r"\bIT\b", "ICT", text))
     risk, standing = _RISK.search(text), _STANDING.search(text)
     rest = _STANDING.sub(" ", _RISK.sub(" ", text, count=1), count=1)
-    profile, rest = read_cell(rest), masked(rest, spans_of(rest, *FACTS), " ")
+    kind = standing and cast(Standing, standing.lastgroup)
+    if cap := _CAP.search(rest) if kind in ("capped", "restricted") else None:
+        kind, rest = "capped", _CAP.sub(" ", rest, count=1)
+    profile = updated(Profile(), rest, read_cell(rest))
+    rest = _OUTSIDE.sub(" ", masked(rest, spans_of(rest, *FACTS)))
     if scale := _SCALE.search(rest):
         profile = profile.over(Profile(scale=read_scale(f"scale {scale[1] or scale[2]}")))
     if _FOREIGN.search(rest):
         profile = profile.over(Profile(foreign_owned=True))
     wanted = Wanted(
-        standing=standing and cast(Standing, standing.lastgroup),
+        standing=kind,
         risk=risk and risk_named(risk["before"] or risk["after"] or "low"),
         profile=profile,
+        cap=float(cap[1]) if cap else None,
     )
     return wanted, _FOREIGN.sub(" ", _SCALE.sub(" ", rest))

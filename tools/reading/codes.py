@@ -14,7 +14,7 @@ from tools.reading.spans import FAR, line_before, plain, verbose_pattern
 from tools.reading.titles import title_after, title_before
 
 __all__ = [
-    "ADDRESS", "EDITIONS", "find_codes", "normalise_code", "speaks_of_conversion",
+    "ADDRESS", "EDITIONS", "codes_in", "find_codes", "normalise_code", "speaks_of_conversion",
     "stated_edition", "typed_codes", "verbose_pattern",
 ]  # fmt: skip
 
@@ -50,6 +50,12 @@ def find_codes(text: str) -> list[GivenCode]:
         heading = headings.get(start - len(before) + len(before.rstrip(" :")))
         found.append(GivenCode(text[start:end], title, own.value if own else heading))
     return found
+
+
+def codes_in(text: str) -> tuple[GivenCode, ...]:
+    """As `find_codes`, each with the edition that the text states."""
+    with_edition = typed_codes(text)
+    return tuple(with_edition.get(given.code, given) for given in find_codes(text))
 
 
 def typed_codes(text: str) -> dict[str, GivenCode]:

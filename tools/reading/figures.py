@@ -38,7 +38,7 @@ def figures_in(text: str) -> list[Figure]:
         written = text[span.start : span.end]
         if span.kind in _FIGURES:
             figures += [Figure(written, key) for key in span.value]
-        elif span.kind == "foreign_share":
+        elif span.kind == "foreign_share" and span.value is not None:
             percent = re.findall(r"(([\d.,]+) ?(?:%|\w+))", written)[0]
             figures.append(Figure(percent[0], ("percentage", value_of(percent[1]))))
         elif span.kind == "number" and _YEAR.fullmatch(written) and written not in _EDITION_YEARS:

@@ -7,36 +7,55 @@ from itertools import pairwise
 from tools.base.remarks import Problem
 from tools.kbli.catalogue import Edition
 from tools.kbli.company import Company, GivenCode, Profile
+from tools.kbli.sectors import sectors_in
+from tools.reading.changes import updated
 from tools.reading.codes import EDITIONS, find_codes, stated_edition
 from tools.reading.names import name_key
 from tools.reading.profile_words import FACTS, read_cell
 from tools.reading.scanner import scan, spans_of
 from tools.reading.spans import Kind, Span, masked, plain, word_set, words_of
-from tools.reading.vocabulary import FILLER
+from tools.reading.vocabulary import DOING, FILLER, GRAMMAR, PAPERS
 
 _NUMBER = re.compile(r"(?<!\d)\d{2,6}(?!\d)")
 _LIST_MARK = re.compile(r"(?m)(?:^[ \t]*\d{1,3}|(?<= )\d)[.)]\s+(?=\D{0,200}\d{4})")
 _TITLE_IS_SET_OFF = re.compile(r"(\d{5})\s{0,3}[-–—(]|\((\d{5})\)")
 _EDITIONS: tuple[Kind, ...] = ("edition", "target_edition", "code_edition")
-_BESIDE_A_LIST = FILLER | word_set("to into ke menjadi non not bukan")
-_OWNED_BY = re.compile(r"(?i)\b(?:for|untuk|utk|buat) $")
+_BESIDE_A_LIST = FILLER | word_set("to into ke menjadi non not bukan tidak outside of luar")
+_OWNED_BY = re.compile(r"(?i)(?:\b(?:for|untuk|utk|buat) |[(=–—-] ?)$")
+_LABEL = re.compile(
+    r"(?:^|[;,\n]|\b(?i:audit|check|periksa|cek):? ) ?(?!(?i:audit|check|periksa|cek)\b)"
+    r"((?:[A-Z][a-z'&]{1,30} ){0,3}[A-Z][a-z'&]{1,30})(:? ?)(?=\d{5})"
+)
+# These head a part of one company's list.
+_HEADINGS = GRAMMAR | FILLER | DOING | PAPERS | word_set(
+    """main primary secondary supporting additional other others current existing proposed new
+    before after option plus activity activities business wholesale retail trading trade import
+    online offline shop store services utama pendukung penunjang tambahan lain lainnya usulan baru
+    sebelum sesudah opsi kegiatan usaha grosir eceran ritel perdagangan impor jasa"""
+)  # fmt: skip
 _FOR_ALL = re.compile(r"(?i)\b(?:both|all|keduanya|semua(?:nya)?)(?: are)? (?!.{0,200}\d{5})")
 _MOST_COMPANIES = 10
+_NOBODY = Profile()
 
 
-def by_company(text: str) -> list[tuple[str, str]]:
-    """Each name with the text under it, when two or more companies have codes of their own."""
+def by_company(text: str, fewest: int = 2) -> list[tuple[str, str]]:
+    """Each name with the text under it, when so many companies have codes of their own."""
     text = plain(text)
-    names = spans_of(text, "company")
-    if len(names) < 2:
+    if len(names := _names(text)) < fewest:
         return []
     edges = [0, *(edge for name in names for edge in (name.start, name.end)), len(text)]
     intro, *pieces = (text[start:end] for start, end in list(pairwise(edges))[::2])
     if find_codes(intro):
         # "46511 for PT Alfa; 47401 for PT Beta"
-        *pieces, intro = intro, *pieces
-        if intro.strip(" .") or not all(map(_OWNED_BY.search, pieces)):
+        if not all(map(_OWNED_BY.search, (intro, *pieces[:-1]))) or find_codes(pieces[-1]):
             return []
+        last, *for_all = _FOR_ALL.split(pieces[-1], maxsplit=1)
+        before = [_OWNED_BY.sub("", piece) for piece in (intro, *pieces[:-1])]
+        # What follows a name, up to the next code, is about that name.
+        parts = [re.split(r"(?=\d{5})", piece, maxsplit=1) for piece in before[1:]]
+        codes = [before[0], *("".join(part[1:]) for part in parts)]
+        facts = [*(part[0] for part in parts), last]
+        intro, pieces = " ".join(for_all), [*map(", ".join, zip(codes, facts, strict=True))]
     companies: dict[str, tuple[str, str]] = {}
     intro = re.sub(r"(?:^|\s)\d{1,2}[.)]\s?$", "", intro)
     pieces[-1], *for_all = _FOR_ALL.split(pieces[-1], maxsplit=1)
@@ -48,10 +67,26 @@ def by_company(text: str) -> list[tuple[str, str]]:
             companies[name_key(name.value)] = first_name, f"{earlier} {own}"
         if len(companies) > _MOST_COMPANIES:
             raise Problem("reading.too_many_companies", most=_MOST_COMPANIES)
-    return list(companies.values()) if len(companies) > 1 else []
+    return list(companies.values()) if len(companies) >= fewest else []
 
 
-def read_list(text: str) -> Company | None:
+def _names(text: str) -> list[Span]:
+    """With no legal form, a name must head its codes, and not be the only one that does."""
+    formal, spans = spans_of(text, "company"), scan(text)
+    labels = [
+        Span("company", *found.span(1), found[1])
+        for found in _LABEL.finditer(masked(text, (s for s in spans if s.kind != "code")))
+        if formal or ":" in found[2]
+    ]
+    is_a_name = (sectors_in(words_of(label.value))[1] for label in labels)
+    if len(formal) + len(labels) < 2 or any(map(_HEADINGS.issuperset, is_a_name)):
+        return formal
+    names = sorted([*formal, *labels], key=lambda name: name.start)
+    heads_codes = (find_codes(text[a.end : b.start]) for a, b in pairwise(names))
+    return names if all(heads_codes) and not find_codes(text[: names[0].start]) else formal
+
+
+def read_list(text: str, known: Profile = _NOBODY) -> Company | None:
     """None when the text says more than that, and so needs the model."""
     text = plain(text)
     titled = _titled_codes(text)
@@ -69,7 +104,7 @@ def read_list(text: str) -> Company | None:
         heading = headings[0].value if headings and headings[0].start < number.start() else None
         own = editions.get(number.end()) or heading or edition
         codes.append(replace(titled.get(number[0], GivenCode(number[0])), edition=own))
-    return Company(tuple(codes), profile)
+    return Company(tuple(codes), updated(known, bare, profile))
 
 
 def read_qualifiers(text: str) -> tuple[Edition | None, Profile] | None:
@@ -106,9 +141,8 @@ def _read(
 
 def _negates_a_code(rest: str) -> bool:
     """Or leads to one: "56101 not 56303" and "52291 to 52311" are no lists."""
-    return bool(
-        re.search(r"(?i)\b(?:to|into|ke|menjadi|non|not|bukan)\b(?![ -](?:\w{1,2} )?\0)", rest)
-    )
+    leads = "to|into|ke|menjadi|non|not|bukan|tidak|outside|luar"
+    return bool(re.search(rf"(?i)\b(?:{leads})\b(?![ -](?:\w{{1,2}} )?\0)", rest))
 
 
 def _is_target(text: str, year: re.Match[str]) -> bool:

@@ -18,12 +18,20 @@ from tools.reading.spans import (
     masked,
     plain,
     verbose_pattern,
+    word_set,
     words_of,
 )
-from tools.reading.vocabulary import ASKING, FILLER, GRAMMAR
+from tools.reading.stakes import foreign_total
+from tools.reading.vocabulary import ASKING, DOING, FILLER, GRAMMAR, PAPERS
 
-FACTS: tuple[Kind, ...] = ("ownership", "foreign_share", "scale", "place", "existing")
+FACTS: tuple[Kind, ...] = (
+    "ownership", "foreign_share", "scale", "place", "location_count", "existing",
+)  # fmt: skip
 _SMALL_WORDS = GRAMMAR | FILLER
+_NO_BUSINESS = _SMALL_WORDS | DOING | PAPERS | word_set(
+    """client klien owner owners owned shares office branch moved moving outside different another
+    actually sorry kantor cabang pindah luar lain ternyata maaf ralat"""
+)  # fmt: skip
 
 # What stands before a fact. Each group's name says what that makes of it.
 _LEAD = verbose_pattern(
@@ -51,7 +59,11 @@ _CORRECTION = verbose_pattern(
     r"""\b(actually|sorry|correction|i\ meant?|oops|wait|make\ that|maaf|ralat|koreksi|ternyata
           |sebenarnya|maksud(nya|\ saya)|eh)\b"""
 )
-_ADDITION = verbose_pattern(r"\b(also|too|as\ well|juga)\b")
+ADDITION = verbose_pattern(r"\b(also|too|as\ well|juga)\b")
+# An earlier licence protects nothing that is added now.
+ADDS_A_CODE = verbose_pattern(
+    r"\b(add(s|ing)?|expand\w*|new\ (code|kbli|activity)|(men|n|t)ambah\w*|(kode|kbli)\ baru)\b"
+)
 _SENTENCE = re.compile(r"(?:[^.?!;\n]|\.(?=\S))+[.?!;]*")
 _CLAUSE = re.compile(r"(?:(?! [-–—] |\b(?:but|so|tapi|jadi)\b)[^,:])+")
 _ASKS = verbose_pattern(
@@ -124,27 +136,21 @@ def read_premise(text: str) -> Profile:
     return replace(stated.over(supposed), locations=places)
 
 
-def updated(known: Profile, text: str) -> Profile:
-    """The company after this message. "Also in Ubud" adds a place, and "not Bali" drops one."""
-    stated, words = read_profile(text), plain(text)
-    denied = {
-        span.value
-        for span in scan(text)
-        if span.kind == "place"
-        and "?" not in words
-        and (lead := _LEAD.search(line_before(words, span.start, NEAR)))
-        and lead.lastgroup == "denied"
-    }
-    kept = [place for place in known.locations if denied.isdisjoint({place, Place(place.province)})]
-    if stated.locations and not _ADDITION.search(words):
-        kept = []
-    return replace(stated.over(known), locations=distinct((*kept, *stated.locations)))
+def denied_places(text: str) -> tuple[Place, ...]:
+    """Of "not in Bali or Lombok" and "di luar Bali"."""
+    return tuple(s.value for s, lead in _with_leads(text) if s.kind == "place" and lead == "denied")
 
 
 @lru_cache(maxsize=256)
 def read_cell(text: str) -> Profile:
     """For a cell, a label or the words beside a list, where even "PMA?" is no question."""
     return _profile(text, _facts(text))
+
+
+def own_words(text: str) -> str:
+    """What may be left to describe a business, without codes, facts, names and small words."""
+    rest = masked(plain(text), (span for span in scan(text) if span.kind != "place_name"))
+    return " ".join(word for word in words_of(rest) if word not in _NO_BUSINESS)
 
 
 def read_scale(text: str) -> Scale | None:
@@ -162,7 +168,15 @@ def read_locations(text: str) -> tuple[Place, ...]:
 
 def _facts(text: str) -> list[Span]:
     """Without what is denied, past or about others. "Not a PMA" is a fact of its own."""
-    words, facts, previous_end, lead = plain(text), [], 0, None
+    return [
+        span._replace(value=False) if lead else span
+        for span, lead in _with_leads(text)
+        if not lead or (lead == "denied" and span.kind in ("ownership", "existing") and span.value)
+    ]
+
+
+def _with_leads(text: str) -> Iterator[tuple[Span, str | None]]:
+    words, previous_end, lead = plain(text), 0, None
     for span in scan(text):
         if span.kind == "company" and re.match(r"(?i)PT\W+PMA\b", span.value):
             span = span._replace(kind="ownership", value=True)
@@ -173,11 +187,7 @@ def _facts(text: str) -> list[Span]:
             found = _LEAD.search(before)
             lead = found.lastgroup if found else None
         previous_end = span.end
-        if not lead:
-            facts.append(span)
-        elif lead == "denied" and span.kind in ("ownership", "existing") and span.value:
-            facts.append(span._replace(value=False))
-    return facts
+        yield span, lead
 
 
 def _standings(text: str) -> Iterator[tuple[Span, bool]]:
@@ -232,7 +242,7 @@ def _profile(text: str, facts: list[Span]) -> Profile:
     if not facts:
         return Profile()
     words = plain(text)
-    corrections = [] if _ADDITION.search(words) else [c.end() for c in _CORRECTION.finditer(words)]
+    corrections = [] if ADDITION.search(words) else [c.end() for c in _CORRECTION.finditer(words)]
 
     def latest(*kinds: Kind) -> list[Span]:
         """Those since the last correction that concerns them."""
@@ -243,12 +253,14 @@ def _profile(text: str, facts: list[Span]) -> Profile:
     owners = latest("ownership", "foreign_share")
     shares = [fact for fact in owners if fact.kind == "foreign_share"]
     foreign_owned = _only([bool(fact.value) for fact in shares or owners])
+    existing = _only([fact.value for fact in latest("existing")])
     return Profile(
         foreign_owned,
         _only([fact.value for fact in latest("scale")]),
         distinct(fact.value for fact in latest("place")),
-        foreign_share=_only([round(fact.value, 2) for fact in shares]) if foreign_owned else None,
-        existing=_only([fact.value for fact in latest("existing")]),
+        foreign_share=foreign_total(words, shares) if foreign_owned and shares else None,
+        existing=None if existing and ADDS_A_CODE.search(words) else existing,
+        location_count=max((fact.value for fact in latest("location_count")), default=None),
     )
 
 

@@ -32,7 +32,9 @@ _ORDER: tuple[Recogniser, ...] = (
     citations.regulations,
     citations.articles,
     qualifiers.shares,
+    qualifiers.splits,
     measures.measures,
+    qualifiers.location_counts,
     codes.recognise,
     editions.recognise,
     codes.short_numbers,
@@ -44,7 +46,8 @@ _ORDER: tuple[Recogniser, ...] = (
 )
 _NEED_A_DIGIT = {
     citations.standards, editions.on_codes, measures.dates, citations.regulations,
-    citations.articles, qualifiers.shares, codes.recognise, codes.short_numbers,
+    citations.articles, qualifiers.shares, qualifiers.splits, codes.recognise,
+    codes.short_numbers,
 }  # fmt: skip
 # Later recognisers judge their words by the numbers beside them.
 _LEFT_IN_VIEW = ("code", "number")

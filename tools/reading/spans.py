@@ -25,6 +25,7 @@ Kind = Literal[
     "company",  # the name
     "place",  # the Place where something is
     "place_name",  # a Place that only names something: "kopi Toraja", "Jl. Bali"
+    "location_count",  # "3 stores", "three regencies"
     "ownership",  # whether it is foreign
     "foreign_share",  # in percent
     "scale",

@@ -32,12 +32,11 @@ async def browse(turn: Asked) -> Result | None:
 
 
 async def alternatives(turn: Asked, codes: str, who: str | None = None) -> Result | None:
-    company = read_list(codes)
     said = (None, Profile()) if _NOBODY.fullmatch(who or "") else read_qualifiers(who or "")
-    if company is None or said is None or len(company.codes) != 1:
+    company = said and read_list(codes, said[1].over(turn.profile))
+    if company is None or len(company.codes) != 1:
         return None
-    profile = company.profile.over(said[1]).over(turn.profile)
-    return await instead_of(company.codes[0], profile, turn)
+    return await instead_of(company.codes[0], company.profile, turn)
 
 
 # fmt: off

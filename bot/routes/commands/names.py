@@ -3,11 +3,33 @@
 import re
 
 from bot.routes.asked import Asked
+from db.engine import Database
 from tools.clients import lookup
+from tools.clients.records import Client
 from tools.reading.codes import find_codes
+from tools.reading.lists import read_qualifiers
 from tools.reading.names import is_only_a_name, looks_like_company
+from tools.reading.scanner import spans_of
+from tools.reading.spans import plain
 
 _CALLED_A_CLIENT = re.compile(r"(?i)^(?:(?:the|our|my|a|new) )*(?:client|klien)(?: baru)?:? (?=\S)")
+_FOR_A_NAME = re.compile(r"\b(?:for|untuk) (?:client |klien )?([A-Z][\w&' -]{1,60})[.?!]?$")
+_LONGEST_READ = 1_000
+
+
+async def clients_named(message: str, db: Database) -> list[Client]:
+    """The saved clients that it names with their legal form, or after a closing "for"."""
+    if len(message) > _LONGEST_READ:
+        return []
+    names = [span.value for span in spans_of(message, "company")] or _FOR_A_NAME.findall(message)
+    return [saved.client for saved in (await lookup.by_names(db, names)).values()] if names else []
+
+
+def without_facts(text: str) -> tuple[str, str]:
+    """Parts "PT Vila PMA Bali" into the name and what is said of it."""
+    text = plain(text)
+    end = next((span.end for span in spans_of(text, "company") if not span.start), 0)
+    return (text[:end], text[end:]) if end and read_qualifiers(text[end:]) else (text, "")
 
 
 async def bare_name(text: str, turn: Asked) -> str:

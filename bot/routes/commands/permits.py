@@ -19,12 +19,12 @@ _OWNERS = {"foreign": True, "local": False, "unknown": None}
 
 
 async def permits(turn: Asked, codes: str) -> list[Result] | None:
-    if (company := read_list(codes)) is None:
+    if (company := read_list(codes, turn.profile)) is None:
         return None
     distinct = list({given.code: given for given in company.codes}.values())
     if len(distinct) > _MOST_CODES:
         raise Problem("permits.too_many", most=_MOST_CODES)
-    profile, knowledge = company.profile.over(turn.profile), turn.knowledge
+    profile, knowledge = company.profile, turn.knowledge
     found: dict[str, Result] = {}
     for given in distinct:
         entry = knowledge.require(given.code, given.edition)

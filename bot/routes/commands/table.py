@@ -46,8 +46,11 @@ async def run(turn: Asked) -> Handled | None:
     for command in _applicable(turn.request):
         if not (matches := command.match(turn.message)):
             continue
-        language = turn.language if len(matches) > 1 else next(iter(matches))
-        found = next(iter(matches.values())).groupdict()
+        # "Pasal 3 untuk PT Alfa" also fits the English wording, which explains less of it.
+        left = {say: sum(map(len, each.groupdict("").values())) for say, each in matches.items()}
+        best = [say for say in matches if left[say] == min(left.values())]
+        language = turn.language if len(best) > 1 else best[0]
+        found = matches[best[0]].groupdict()
         groups = {name: value and value.strip(' \n"“”') for name, value in found.items()}
         try:
             if handled := await _attempt(command, groups, replace(turn, language=language)):
@@ -67,6 +70,9 @@ async def _attempt(command: Command, groups: dict[str, str | None], turn: Asked)
     accepts = names.is_client if "client" in groups else names.is_name
     if name := groups.pop("client", None) or groups.get("name"):
         name = groups["name"] = await names.bare_name(name, turn)
+        if groups.get("codes") and not await accepts(name, turn):
+            name, facts = names.without_facts(name)
+            groups |= {"name": name, "codes": f"{groups['codes']} {facts}"}
         if not await accepts(name, turn):
             return None
     answer = await command.handler(turn, **groups)

@@ -29,6 +29,7 @@ _LOCATING = verbose_pattern(
     r"""\b( in|di|d\.i|at|near|dekat|around|sekitar|se|provinsi|prov|province|lokasi(nya)?|berlokasi
           | locations?|domisili|daerah|wilayah|kawasan|area|kota|kabupaten|kab|kecamatan|kec
           | kelurahan|kel|desa|pulau|(island|city|regency|province)\ of
+          | outside(\ of)?|luar|except|selain
           | (mov|relocat|expand)\w+\ to|(pindah|ekspansi)\ ke )
         [.: -]{1,3} ((south|north|west|east|central|downtown|pusat)(ern)?\ )? $"""
 )

@@ -4,9 +4,18 @@ import re
 from collections.abc import Iterator
 
 from tools.kbli.company import Scale
-from tools.reading.recognisers.numerals import value_of
+from tools.reading.recognisers.numerals import SPELT, value_of
 from tools.reading.recognisers.places import mentions
-from tools.reading.spans import NEAR, Kind, Span, verbose_pattern, word_after, word_set, words_of
+from tools.reading.spans import (
+    NEAR,
+    Kind,
+    Span,
+    verbose_pattern,
+    word_after,
+    word_before,
+    word_set,
+    words_of,
+)
 from tools.reading.vocabulary import DOING, FILLER, GRAMMAR
 
 _SCALES: dict[str, Scale] = {
@@ -21,8 +30,9 @@ _NATIONALITY = r"""(?:australian|american|british|canadian|chinese|dutch|french|
 _COUNTRY = r"""(?:australia|amerika|inggris|belanda|cina|china|tiongkok|jepang|korea|jerman|prancis
     |perancis|rusia|india|italia|malaysia|singapura|singapore|japan|germany|france|russia|italy|spain
     |canada|switzerland|ukraine|taiwan|hong\ kong|dubai|europe|eropa|abroad|overseas|luar\ negeri
-    |the\ (?:uk|usa?|netherlands))"""
-_FOREIGNER = rf"""(?:foreigners?|expats?|bule|wna|(?:orang|warga(?:\ negara)?)\ (?:asing|{_COUNTRY})
+    |(?:the\ )?(?:uk|usa|netherlands)|the\ us|(?-i:US))"""
+_FOREIGNER = rf"""(?:foreigners?|(?:expat|ekspat)(?:riates?|riat|s)?|bule|wna
+    |pemegang\ k?ita[sp]|k?ita[sp]\ holders?|(?:orang|warga(?:\ negara)?)\ (?:asing|{_COUNTRY})
     |(?:foreign|{_NATIONALITY})\ (?:nationals?|citizens?|guy|man|woman|couple|client|person))"""
 _OWNER = r"(?:investors?|shareholders?|owners?|founders?|parent|ownership|shareholding)"
 _PEMILIK = r"""(?:investor|pemegang\ saham|pemilik|kepemilikan|saham|owner|milik
@@ -32,14 +42,25 @@ _VENTURES = r"""(?:own|run|open|start|set|hold|invest|operat|establish|regist|bu
     |menjalankan|jual|kelola|mengelola|bangun|pakai|ambil)"""
 _INTENDS = r"""(?:\ (?:who|that|yang|yg|wants?|wanting|would|like|plans?|planning|is|are|to|can|may
     |cannot|allowed|legally|fully|still|also|mau|ingin|pengen|akan|bisa|boleh|tidak|gak|ga|nggak|mo
-    |rencana|berencana|apakah|masih|(?:in|di|from|dari)\ \w+))"""
+    |rencana|berencana|apakah|masih|(?:in|di|from|dari)\ \w+
+    |(?:and|with|dan)\ (?:his|her|an?|istri\w*|suami\w*)(?:\ \w+){0,2}))"""
+_WANTS = r"(?:\ (?:who|yang))?\ (?:wants?|plans?|would\ like|mau|ingin|pengen|berencana)\b"
+_FROM_ABROAD = rf"(?:foreign|asing|{_NATIONALITY}|{_COUNTRY})"
 _COMPANY = r"(?:company|business|entity|client|firm|pma|pmdn|pt)"
 
 _OWNERSHIP = verbose_pattern(
     rf"""\b(?: (?P<foreign> pmas? | (?:penanaman\ )?modal\ asing | perusahaan\ asing
+          | p\.m\.a | fdi | foreign\ direct\ investment
+          | {_FROM_ABROAD}\ (?:parent|holding|subsidiary)(?:\ company)?
+          | (?:subsidiary\ of|(?:joint\ venture|jv)\ with|(?:anak|induk)\ (?:perusahaan|usaha)
+              |(?:patungan|joint\ venture)\ dengan)
+            (?:\ (?:an?|dari|asal|perusahaan|investor)){{0,3}}\ {_FROM_ABROAD}
+            (?:\ (?:company|firm|group|partner|investor))?
+          | (?:(?<!\w\ ){_FOREIGNER}|(?:(?<=^an\ )|(?<=^a\ )){_NATIONALITY})(?={_WANTS})
           | foreign[ -](?:owned|invested|investment(?:\ company)?|company|{_OWNER})
           | {_NATIONALITY}[ -](?:owned|{_OWNER})
-          | (?:(?<=re\ a\ )|(?<=re\ an\ )|(?<=is\ a\ )|(?<=is\ an\ )|^an?\ ){_NATIONALITY}\ company
+          | (?:(?<=re\ a\ )|(?<=re\ an\ )|(?<=is\ a\ )|(?<=is\ an\ )|^an?\ )
+            {_FROM_ABROAD}\ company
           | owned\ by\ (?:an?\ |two\ )?(?:{_FOREIGNER}|{_NATIONALITY}s?|foreign|{_COUNTRY})
           | {_PEMILIK}\ (?:asing|{_FOREIGNER}|(?:dari\ |asal\ )?{_COUNTRY})
           | (?:client|owner|he|she|klien(?:nya)?(?:\ (?:saya|kami))?)
@@ -63,18 +84,27 @@ _OWNERSHIP = verbose_pattern(
 )
 _PERCENT = r"(?<![\d.,])\d{1,3}(?:[.,]\d{1,2})?\ ?(?:%|percent\b|persen\b)"
 _ABROAD = rf"""(?:{_FOREIGNER}|foreign|asing|pma|{_NATIONALITY}|overseas
-    |{_COUNTRY}(?=\ (?:company|parent)))"""
-_AT_HOME = r"(?:local(?:ly|s)?|lokal|domestic|indonesians?|wni|pmdn)"
+    |{_COUNTRY}\ (?:company|parent|holding|investor|partner|shareholder))"""
+AT_HOME = r"(?:local(?:ly|s)?|lokal|domestic|indonesians?|wni|pmdn)"
+_SIDE = f"(?:{_ABROAD}|{AT_HOME})"
 _HOLDING = r"""(?:owned|held|by|an?|the|of|is|at|will|be|holds?|owns?|has|takes?|share|shares|stake
     |equity|ownership|shareholding|shareholders?|investors?|owners?|partner|saham(?:nya)?|milik
       |modal
     |dimiliki|dipegang|oleh|kepemilikan|porsi|pegang|punya|memegang|sebesar|pihak|with|dengan)"""
 _SHARE = verbose_pattern(
-    rf"""{_PERCENT} (?:[ -]{_HOLDING}){{0,4}} \ ?(?:(?P<first>{_ABROAD})|{_AT_HOME})\b
+    rf"""{_PERCENT} (?:[ -]{_HOLDING}){{0,4}} \ ?(?:(?P<first>{_ABROAD})|{AT_HOME})\b
          (?:[ -](?:owned|share|shares|stake|equity|ownership|shareholding|{_OWNER}|partner)\b)?
-      | \b(?:{_PEMILIK}\ |porsi\ |modal\ )? (?:(?P<last>{_ABROAD})|{_AT_HOME})
+      # In "PMA 60% local 40% foreign", each figure goes with the word after it.
+      | (?!pma[ :]+(?:{_PERCENT}\ {_SIDE}[ ,]+)+{_PERCENT}\ (?!pma){_SIDE}\b(?![ :]{{1,2}}\d))
+        \b(?:{_PEMILIK}\ |porsi\ |modal\ )? (?:(?P<last>{_ABROAD})|{AT_HOME})
         (?:[ -]{_HOLDING}){{0,4}} [ :=(]{{1,3}} {_PERCENT}
-        (?!\ (?:{_ABROAD}|{_AT_HOME})\b(?![ :]{{1,2}}\d))"""
+        (?!\ {_SIDE}\b(?![ :]{{1,2}}\d))"""
+)
+_SPLIT = verbose_pattern(r"(?<![\d/.-])\b(\d\d)\ ?[/:]\ ?(\d\d)\b(?![/:.-]\d)")
+_LOCATIONS = verbose_pattern(
+    rf"""(?<![\w.,/-]) (\d{{1,3}}|{SPELT})\ (?:different\ )?
+        (?: regenc(?:y|ies)|cities|provinces|locations?|sites|stores?|shops|outlets?|branches
+          | restaurants|kabupaten(?:/kota)?|kota|provinsi|lokasi|toko|gerai|outlet|cabang|restoran )\b"""
 )
 _SCALE = verbose_pattern(
     rf"""\b(?: (?:(?:ber)?skala(?:nya)?(?:\ usaha(?:nya)?)?|scale(?:\ is)?
@@ -82,17 +112,23 @@ _SCALE = verbose_pattern(
             | {_SIZES}[ -](?:scale|enterprise) )\b"""
 )
 _EXISTING = verbose_pattern(
-    rf"""\b(?: (?P<old> (?:existing|eksisting)(?=\ (?:{_COMPANY}\b|\0)|\ in\b|\ di\b|\ ?(?:[^\w ]
+    rf"""\b(?: (?P<old> (?:existing|eksisting)(?!\ (?:client|klien))(?<!klien\ existing)
+            (?=\ (?:{_COMPANY}\b|\0)|\ in\b|\ di\b|\ ?(?:[^\w ]
       |\d|$))
           | (?:exists|established|licen[sc]ed|operating|berdiri|beroperasi)\ (?:since|sejak)
           | already\ (?:exists|established|incorporated|licen[sc]ed|operating|running|set\ up
                        |has\ (?:an?|its)\ (?:nib|licen[sc]e))
           | (?:sudah|udah|sdh|telah)\ (?:berdiri|beroperasi|berjalan|berizin|(?:punya|ada
             |memiliki)\ nib) )
+       | (?P<known_to_us> existing\ (?:client|klien) | klien\ (?:existing|lama) )
        | not\ yet\ (?:established|incorporated|licen[sc]ed|set\ up) | belum\ (?:berdiri|didirikan)
        | new(?=\ (?:company|pt|pma|pmdn)\b) | (?:perusahaan|pt|pendirian)\ baru
          | (?<=\bpma\ )baru(?!\ saja)
     )\b"""
+)
+
+_HAS_LOCATIONS = {""} | word_set(
+    "in at across with has have run runs open opening pma di dengan punya ada memiliki buka membuka"
 )
 
 _BARE: dict[str, tuple[Kind, bool | Scale]] = {
@@ -125,8 +161,26 @@ def shares(text: str) -> Iterator[Span]:
             yield Span("foreign_share", *found.span(), percent if is_foreign else 100 - percent)
 
 
+def splits(text: str) -> Iterator[Span]:
+    """A "PMA 60/40" does not say which side is foreign, but its figures are no codes."""
+    if re.search(r"(?i)pma|foreign|asing|venture|\bjv\b|saham|share", text):
+        for found in _SPLIT.finditer(text):
+            if int(found[1]) + int(found[2]) == 100:
+                yield Span("foreign_share", *found.span())
+
+
 def ages(text: str) -> Iterator[Span]:
-    return (Span("existing", *each.span(), bool(each["old"])) for each in _EXISTING.finditer(text))
+    """An "existing client" is known to the firm, which says nothing of its licences."""
+    for found in _EXISTING.finditer(text):
+        yield Span("existing", *found.span(), None if found["known_to_us"] else bool(found["old"]))
+
+
+def location_counts(text: str) -> Iterator[Span]:
+    for found in _LOCATIONS.finditer(text):
+        # Not "supplies 40 stores".
+        before = word_before(text, found.start())
+        if before in _HAS_LOCATIONS and (count := int(value_of(found[1]))) > 0:
+            yield Span("location_count", *found.span(), count)
 
 
 def ownerships(text: str) -> Iterator[Span]:
