@@ -15,6 +15,7 @@ from tools.kbli.company import Company, GivenCode, Profile
 from tools.menu.audit_codes import audit_company
 from tools.menu.compare_codes import compare
 from tools.menu.get_code import detail
+from tools.menu.permits import asks_for_permits
 from tools.menu.review_files import FileRequest
 from tools.menu.rules import Rules
 from tools.menu.search_codes import candidates, with_cautions
@@ -24,6 +25,7 @@ from tools.reading.codes import codes_in, stated_edition
 from tools.reading.lists import by_company
 from tools.reading.profile_words import own_words
 from tools.search.engine import Activity
+from tools.search.questions_concepts import is_question, turns_on_a_code
 
 NOT_IN_SOURCES = Remarked(Remark("turn.not_in_sources"))
 
@@ -70,6 +72,10 @@ def _any_files(turn: Asked) -> FileRequest:
 
 
 async def _from_the_words(turn: Asked, found: Found, searched: Sequence[Activity]) -> list[Result]:
+    asks_a_rule = found.rules and is_question(turn.message)
+    if asks_a_rule and not (turns_on_a_code(turn.message) or asks_for_permits(turn.message)):
+        # In "does a shrimp farm's land count?" the business is only the setting.
+        turn = replace(turn, description="")
     aside = bool(turn.description or found.codes)
     rules: list[Result] = [Rules(found.rules, aside)] if found.rules else []
     # A rule question, "do I need an NIB first?", is not about whatever is on the screen.
@@ -90,7 +96,7 @@ async def _from_the_words(turn: Asked, found: Found, searched: Sequence[Activity
     if len(shown) > 1 and _ASKS_TO_COMPARE.search(found.words) and _THOSE.search(found.words):
         count = next((n for word, n in _COUNTS.items() if word in found.words.lower().split()), 2)
         return [compare(shown[:count], turn.profile, turn.knowledge)]
-    corrects = found.company != turn.state.company.profile and "?" not in turn.message
+    corrects = shown and found.company != turn.state.company.profile and not asks_a_rule
     return await _checked_again(turn, found, shown) if corrects or not rules else rules
 
 

@@ -217,7 +217,7 @@ async def test_a_saved_client_is_the_company(no_model, ask, confirm, settled, sq
         await settled()
         assert sql("SELECT memory->>'confidential' FROM turns ORDER BY id DESC")[0] == ("true",)
         assert assumed(await ask("audit 56303", under=first)) == "Assumed: PMA · Bali"
-    assert "56101" in (await ask("pasal 3 untuk PT Kafe")).content
+    assert "Pasal 3 terlampir" in (await ask("pasal 3 untuk PT Kafe")).content
 
 
 async def test_a_trade_is_heard_among_words_about_its_owners(no_model, ask):

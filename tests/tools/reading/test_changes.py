@@ -62,6 +62,7 @@ def test_a_split_is_no_code():
         ("client is a UK company", True),
         ("55203 P.M.A.", True),
         ("55203 FDI", True),
+        ("a foreigner's company that rents out villas", True),
         ("a gym for expats who want to get fit", None),
         ("a Japanese restaurant", None),
         ("agency helping foreign investors set up a PMA", None),

@@ -50,6 +50,7 @@ _COMPANY = r"(?:company|business|entity|client|firm|pma|pmdn|pt)"
 
 _OWNERSHIP = verbose_pattern(
     rf"""\b(?: (?P<foreign> pmas? | (?:penanaman\ )?modal\ asing | perusahaan\ asing
+          | {_FOREIGNER}'s?\ (?:company|business|firm|pt)
           | p\.m\.a | fdi | foreign\ direct\ investment
           | {_FROM_ABROAD}\ (?:parent|holding|subsidiary)(?:\ company)?
           | (?:subsidiary\ of|(?:joint\ venture|jv)\ with|(?:anak|induk)\ (?:perusahaan|usaha)
@@ -104,7 +105,7 @@ _SPLIT = verbose_pattern(r"(?<![\d/.-])\b(\d\d)\ ?[/:]\ ?(\d\d)\b(?![/:.-]\d)")
 _LOCATIONS = verbose_pattern(
     rf"""(?<![\w.,/-]) (\d{{1,3}}|{SPELT})\ (?:different\ )?
         (?: regenc(?:y|ies)|cities|provinces|locations?|sites|stores?|shops|outlets?|branches
-          | restaurants|kabupaten(?:/kota)?|kota|provinsi|lokasi|toko|gerai|outlet|cabang|restoran )\b"""
+          | restaurants|kabupaten(?:/kota)?|kota|provinsi|lokasi|toko|gerai|cabang|restoran )\b"""
 )
 _SCALE = verbose_pattern(
     rf"""\b(?: (?:(?:ber)?skala(?:nya)?(?:\ usaha(?:nya)?)?|scale(?:\ is)?
