@@ -20,7 +20,7 @@ async def test_a_verdict_question_takes_one_call(bot, model, ask):
     (request,) = model.requests
     leader = found(request)["candidates"][0]
     assert leader["code"] == "56303"
-    assert "closed in Bali" in leader["verdict"]
+    assert "closed to new licences in Bali" in leader["verdict"]
     headline, summary, *_ = reply.visible.splitlines()
     assert "56303 is not open to a PMA in Bali" in headline
     assert summary == "No: Bali has closed it."

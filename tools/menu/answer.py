@@ -112,16 +112,17 @@ async def answer(arguments: AnswerArguments, turn: TurnInput) -> Answer:
         for entry in chosen
         if entry.is_leaf
     ]
+    profile = arguments.over(turn.profile)
     first = next(iter(chosen), None) if arguments.show_details else None
     return Answer(
         arguments.summary,
         [pick(entry, c.reason, c.clause, turn.message, knowledge) for entry, c in chosen.items()],
-        offered(codes, arguments.over(turn.profile), knowledge, rivals=True) if codes else None,
+        offered(codes, profile, knowledge, True, turn.description) if codes else None,
         rules,
         "low" if arguments.needs_review else arguments.confidence,
         arguments.question,
         arguments.assumption,
-        detail(first.code, first.edition, knowledge, turn.profile) if first else None,
+        detail(first.code, first.edition, knowledge, profile) if first else None,
         turn.description,
         arguments.show_permits,
         confidential=any(isinstance(rule, Note) for rule in rules),

@@ -174,7 +174,7 @@ async def look_up_permits(
         at,
         at != picked and not fit.described,
         profile.scale or (offered_at[0] if offered_at else None),
-        offered(given, profile, knowledge) if given else None,
+        offered(given, profile, knowledge, description=description) if given else None,
     )
 
 

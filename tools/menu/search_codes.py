@@ -97,7 +97,8 @@ def with_cautions(found: Candidates, turn: TurnInput) -> Candidates:
     best = dict.fromkeys(each.entry for g in found.groups for each in g.candidates[: g.leaders])
     codes = [GivenCode(entry.code, edition=entry.edition) for entry in best]
     rivals = len(found.groups) == 1
-    verdicts = offered(codes, turn.profile, turn.knowledge, rivals) if codes else None
+    described = " ".join(group.activity for group in found.groups)
+    verdicts = offered(codes, turn.profile, turn.knowledge, rivals, described) if codes else None
     return replace(found, verdicts=verdicts)
 
 

@@ -76,7 +76,7 @@ def _described(
         others = [other for other in competing if other != entry]
         exclusions = knowledge.search.contrast(entry, others, query)[:2]
         described["excludes"] = [f"{each.text} -> {' '.join(each.see)}" for each in exclusions]
-        described["verdict"] = verdict(entry, turn.profile, knowledge)
+        described["verdict"] = verdict(entry, turn.profile, knowledge, query)
         pointed = (knowledge.catalogue.get(c, entry.edition) for e in exclusions for c in e.see)
         turn.given.add(filter(None, pointed))
     return {key: value for key, value in described.items() if value}
