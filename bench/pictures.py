@@ -58,7 +58,7 @@ ASKED: dict[str, openai.Step | None] = {
     ),
     "PMA in Jakarta that imports cosmetics wholesale and runs a cosmetics shop": composed(
         "Wholesale and retail need a company each.",
-        ("Importing cosmetics", "46443"),
+        ("Importing cosmetics", "46441"),
         ("Cosmetics shop", "47724"),
         confidence="high",
     ),
@@ -114,7 +114,8 @@ def as_html(block: Block) -> str:
         case "button":
             return f"<button>{html.escape(block['text']['text'])}</button>"
         case "mrkdwn":
-            marked = re.sub(r"\*([^*\n]+)\*", r"<b>\1</b>", block["text"])
+            marked = re.sub(r"<[^<>|]+\|([^<>]+)>", r"<u>\1</u>", block["text"])
+            marked = re.sub(r"\*([^*\n]+)\*", r"<b>\1</b>", marked)
             return re.sub(r"_([^_\n]+)_", r"<i>\1</i>", marked).replace("\n", "<br>")
     return ""
 
@@ -143,7 +144,7 @@ def photograph(replies: Sequence[Reply], height: int, picture: Path) -> None:
 def main(folder: Path) -> None:
     replies = asyncio.run(replies_to_all())
     folder.mkdir(parents=True, exist_ok=True)
-    photograph(replies[:1], 640, folder / "answer.png")
+    photograph(replies[:1], 580, folder / "answer.png")
     for start in range(0, len(replies), 4):
         photograph(replies[start : start + 4], 1150, folder / f"replies-{start:02}.png")
 

@@ -24,13 +24,16 @@ _PERMIT_BUTTONS = 3
 @view.register
 def _audited(result: Audited, page: Page) -> Drawn:
     blocks, complete = audit_view(result.audit, page)
-    usable = (each.line.sole_heir for each in result.audit.verdicts if not each.barred)
-    first = list(dict.fromkeys(filter(None, usable)))[:_PERMIT_BUTTONS]
-    business = result.audit.profile.business or ""
-    permits = (permits_button(entry, page, business, named=True) for entry in first)
-    blocks += actions(page.save_button() if result.entries() else None, *permits)
+    save = page.save_button() if result.entries() else None
+    blocks += actions(save, *permits_buttons(result.audit, page))
     book = partial(exports.audits, [result.audit], [], page)
     return Drawn(blocks, document=None if complete else book)
+
+
+def permits_buttons(audit: Audit, page: Page) -> list[Block | None]:
+    usable = (each.line.sole_heir for each in audit.verdicts if not each.barred)
+    first = list(dict.fromkeys(filter(None, usable)))[:_PERMIT_BUTTONS]
+    return [permits_button(e, page, audit.profile.business or "", named=True) for e in first]
 
 
 def audit_view(

@@ -1,11 +1,13 @@
 """Codes on offer: search candidates, the model's answer, and a composed set."""
 
 from bot.base.reply import Block
+from bot.views.audits import permits_buttons
 from bot.views.blocks import actions, bold, context, escape, fold, section
 from bot.views.codes import meaning_blocks
 from bot.views.drawn import view
 from bot.views.page import Page
 from bot.views.permit_buttons import permits_button
+from bot.views.phrases import sentence
 from bot.views.rules import rule_blocks
 from bot.views.verdicts import verdict_blocks
 from bot.views.wording import word
@@ -31,7 +33,9 @@ def _candidates(found: Candidates, page: Page) -> list[Block]:
     if len(found.groups) == 1:
         offers = _group(found.groups[0], say("Closest codes", "Kode terdekat"), page)
     else:
-        offers = [b for g in found.groups for b in _group(g, shorten(g.activity, 100), page)]
+        offers = [
+            b for g in found.groups for b in _group(g, sentence(shorten(g.activity, 100)), page)
+        ]
     offers += _question(word(found.question, say) if found.question else "")
     if found.verdicts is None:
         return offers
@@ -101,7 +105,8 @@ def _composition(composition: Composition, page: Page) -> list[Block]:
                 *(page.titled(candidate.entry) for candidate in part.candidates),
             )
     blocks += _question(composition.question) + _doubt(composition.confidence, page)
-    return [*blocks, *actions(page.save_button()), *verdict.fold]
+    buttons = actions(page.save_button(), *permits_buttons(composition.audit, page))
+    return [*blocks, *buttons, *verdict.fold]
 
 
 def _group(group: Group, heading: str, page: Page) -> list[Block]:

@@ -137,11 +137,11 @@ def _list(heading: str, items: Sequence[str]) -> list[Block]:
 
 def _before(detail: Detail, page: Page) -> list[str]:
     """The 2020 codes that it came from, with those that the official table misses."""
-    entry, catalogue = detail.entry, page.knowledge.catalogue
+    text, entry, catalogue = Phrases("codes", page.say), detail.entry, page.knowledge.catalogue
     if entry.edition != 2025:
         return []
     moved = [
-        f"{page.titled(old)}: {escape(page.say(move.english, move.indonesian))}"
+        f"{page.code(old)}, {text('moved')}: {escape(page.say(move.english, move.indonesian))}"
         for move in load_history().moves
         if move.new == entry.code
         and (old := catalogue.get(move.old, 2020))

@@ -40,6 +40,7 @@ def _levels(licence: Licence, say: Language) -> str:
         unnamed = not any(row.scope for row in licence.rows)
         return text("short_some_scopes", levels=names[0]) if unnamed else names[0]
     levels = text("either" if len(names) == 2 else "range", low=names[0], high=names[-1])
+    levels = text("either_standar") if licence.levels == ["MR", "MT"] else levels
     per_scope = {frozenset(row.at(scale)) for row in licence.rows} - {frozenset()}
     by_scope, by_scale = len(per_scope) > 1, any(len(found) > 1 for found in per_scope)
     varies = "by_both" if by_scope and by_scale else "by_scope" if by_scope else "by_scale"

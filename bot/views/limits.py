@@ -104,7 +104,8 @@ def _activities(
         condition = _mid_sentence(say(row.condition_en, row.condition_id).rstrip("."))
         names.append(f"{name} ({condition})" if with_conditions and condition else name)
     names = list(dict.fromkeys(names))
-    return "; ".join(names[:most]) + (f"; +{len(names) - most}" if len(names) > most else "")
+    more = [Phrases("limits", say)("more", count=len(names) - most)] if len(names) > most else []
+    return "; ".join([*names[:most], *more])
 
 
 def _mid_sentence(text: str) -> str:

@@ -63,6 +63,8 @@ def who(profile: Profile, say: Language, only_in: Sequence[str] = ()) -> str:
     share = profile.foreign_share
     pma = text("pma_with_share", share=number(share, say)) if share else text("pma")
     places = listed(only_in or profile.provinces, 2)
+    if profile.outside and not places:
+        return text("outside_place", who=pma, places=listed(profile.outside, 2))
     return text("in_place", who=pma, places=places) if places else pma
 
 

@@ -44,6 +44,7 @@ def shown(knowledge, result, say=Language.EN, unfolded=False):
         ("56303", replace(BALI, existing=True), "may be able to keep an earlier licence."),
         ("56303", TWO_PROVINCES, "⚠️ 56303 is not open to a PMA in Bali."),
         ("55901", TWO_PROVINCES, "⚠️ 55901 may be closed to a PMA in Bali."),
+        ("56303", replace(PMA, outside=("Bali",)), "✅ A PMA outside Bali can run this."),
         ("43110", PMA, "⚠️ OSS may refuse 43110 for a PMA."),
         ("66301", replace(PMA, foreign_share=90), "a holder that qualifies for the higher cap."),
         ("66301", replace(PMA, foreign_share=100), "not open to a PMA with 100% foreign shares."),

@@ -259,3 +259,17 @@ def test_no_warning_names_a_code_that_is_no_successor(official):
 def test_a_description_names_the_regencies_of_a_stated_province(official, stated, units):
     profile = replace(stated, business="restaurants in Badung, Gianyar and Denpasar")
     assert check(official, "56101", profile).investment_units == units
+
+
+@pytest.mark.parametrize(
+    ("code", "place", "units"),
+    [
+        ("47401", Place("Bali", "Kabupaten Badung"), 3),
+        ("56101", Place("Bali"), 3),
+        ("56101", Place("Bali", "Kabupaten Badung"), 1),
+        ("46511", Place("Bali"), 1),
+    ],
+)
+def test_locations_count_though_they_are_not_named(official, code, place, units):
+    profile = replace(PMA, locations=(place,), location_count=3)
+    assert check(official, code, profile).investment_units == units

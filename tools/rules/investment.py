@@ -6,6 +6,7 @@ from typing import Literal
 
 from tools.kbli.catalogue import Entry
 from tools.kbli.company import Profile
+from tools.reading.places import distinct
 from tools.reference.facts import Facts, Restriction, Sourced
 from tools.rules.combination import MANUFACTURING, likeliest, split_into_entities
 from tools.rules.findings import Detail, Line
@@ -55,18 +56,21 @@ def capital(lines: Sequence[Line], profile: Profile, facts: Facts) -> Capital | 
         for entity in split_into_entities(entries, facts)
     ]
     known = all(all(entity) for entity in figures)
-    locations, assumptions = _locations(profile), _assumptions(lines, entries)
+    regencies, locations = _places(profile)
+    assumptions = _assumptions(lines, entries)
     sources: list[Sourced] = [per_unit, per_company, *sector.values()]
     if "supporting_earns" in assumptions:
         sources.append(facts.rules["supporting_codes"])
     return Capital(
         companies=len(figures),
-        locations=locations,
-        units=_units(entries, locations),
+        locations=locations if "by_location" in assumptions else regencies,
+        units=_units(entries, regencies, locations),
         per_unit=per_unit.rupiah,
         per_company=per_company.rupiah,
         paid_up=sum(max(filter(None, entity)) for entity in figures) if known else None,
-        ordinary_units=_units([entry for entry in entries if entry not in sector], locations),
+        ordinary_units=_units(
+            [entry for entry in entries if entry not in sector], regencies, locations
+        ),
         sector=tuple((entry.code, row.rupiah) for entry, row in sector.items()),
         assumptions=assumptions,
         sources=tuple(sources),
@@ -77,11 +81,12 @@ def _sector_rule(entry: Entry, facts: Facts) -> Restriction | None:
     return next((row for row in facts.limits_on(entry.code) if row.rule == "sector_capital"), None)
 
 
-def _locations(profile: Profile) -> int:
-    """A province named beside one of its own regencies is not a second location."""
-    places = set(profile.locations)
-    named = {place.province for place in places if place.regency}
-    return sum(bool(place.regency) or place.province not in named for place in places) or 1
+def _places(profile: Profile) -> tuple[int, int]:
+    """Regencies and locations. Three shops are in three regencies unless theirs are named."""
+    places = distinct(profile.locations)
+    locations = max(len(places), profile.location_count or 1)
+    all_named = places and all(place.regency for place in places)
+    return len(places) if all_named else locations, locations
 
 
 def _counting(entry: Entry) -> Counting:
@@ -92,10 +97,10 @@ def _counting(entry: Entry) -> Counting:
     return "by_production_line" if entry.code.startswith(MANUFACTURING) else "by_location"
 
 
-def _units(entries: Sequence[Entry], locations: int) -> int:
+def _units(entries: Sequence[Entry], regencies: int, locations: int) -> int:
     digits_and_times: dict[Counting, tuple[int, int]] = {
         "by_location": (5, locations),
-        "by_regency": (2, locations),
+        "by_regency": (2, regencies),
         "by_class": (4, 1),
         "by_production_line": (5, 1),
     }

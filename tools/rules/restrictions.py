@@ -122,8 +122,11 @@ def restriction_findings(
     for group in alike.values():
         row, reach = group[0].row, group[0].reach
         rows = tuple({id(limit.row): limit.row for limit in group}.values())
+        # A province closed the old number itself, so no choice of heir escapes it.
+        every_heir = row.rule == "regional" and reach == "whole" and group[0].by_old_number
+        heirs = () if every_heir and not line.sole_heir else (limit.code for limit in group)
         detail = Restricted(
-            subjects=(line.subject(limit.code for limit in group),),
+            subjects=(line.subject(heirs),),
             reach=reach,
             cap=row.max_foreign_pct,
             region=row.region,
@@ -159,6 +162,8 @@ def _on(code: str, facts: Facts, catalogue: Catalogue) -> list[Limit]:
 def _binds(limit: Limit, line: Line, profile: Profile, facts: Facts) -> bool:
     row = limit.row
     if row.rule in _ELSEWHERE:
+        return False
+    if row.region in profile.outside:
         return False
     if row.region and profile.locations and row.region not in profile.provinces:
         return False

@@ -150,7 +150,7 @@ def _locations(profile: Profile) -> tuple[Place, ...]:
     """The description may say where in a stated province, but cannot undo a correction."""
     described = read_locations(profile.business or "")
     if not profile.locations:
-        return described
+        return tuple(place for place in described if place.province not in profile.outside)
     vague = {place.province for place in distinct(profile.locations) if not place.regency}
     within = [place for place in described if place.province in vague]
     return distinct((*profile.locations, *within)) if within else profile.locations
