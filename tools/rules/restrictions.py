@@ -163,7 +163,7 @@ def _binds(limit: Limit, line: Line, profile: Profile, facts: Facts) -> bool:
     row = limit.row
     if row.rule in _ELSEWHERE:
         return False
-    if row.region in profile.outside:
+    if row.region in profile.outside and not profile.locations:
         return False
     if row.region and profile.locations and row.region not in profile.provinces:
         return False
