@@ -23,12 +23,12 @@ from tools.menu.tool import Result, label
 from tools.reading.changes import supposed, updated
 from tools.reading.codes import find_codes, typed_codes
 from tools.reading.markup import without_markup
-from tools.reading.profile_words import own_words, read_profile
+from tools.reading.profile_words import ADDS_A_CODE, own_words, read_profile
 from tools.reading.scanner import spans_of
 from tools.reading.spans import masked, plain
 from tools.reference.rulebook import Note, Rule
 from tools.rules.verdict import verdict
-from tools.search.engine import Activity, Search
+from tools.search.engine import Activity
 
 CANDIDATE_CHARACTERS = 4_500
 _DETAILED_CODES = 4
@@ -70,7 +70,7 @@ def find(turn: Asked, others: Sequence[Request]) -> tuple[Asked, Found]:
     for code in {given.code for given in codes}:
         words = words.replace(code, "")
     company = updated(updated(turn.profile, overheard), turn.message)
-    description = subject if _describes_business(words, bool(rules), search) else ""
+    description = subject if _describes_business(words, bool(rules), turn) else ""
     is_follow_up = turn.state.asked_back or not (description or codes)
     turn = replace(
         turn, typed=typed, description=description, profile=_supposed(company, turn, is_follow_up)
@@ -86,9 +86,12 @@ def _supposed(company: Profile, turn: Asked, is_follow_up: bool) -> Profile:
     return supposed(company, turn.message)
 
 
-def _describes_business(words: str, has_rules: bool, search: Search) -> bool:
+def _describes_business(words: str, has_rules: bool, turn: Asked) -> bool:
     """Many words on owners and places can drown the trade."""
-    states_facts = not has_rules and "?" not in words and read_profile(words) != Profile()
+    search = turn.knowledge.search
+    # Under an answer, a stray word in a correction is no new trade.
+    corrects = turn.state.on_screen and not ADDS_A_CODE.search(words)
+    states_facts = not (has_rules or corrects or "?" in words) and read_profile(words) != Profile()
     return search.describes_business(words) or (
         states_facts and search.names_a_trade(own_words(words))
     )

@@ -131,9 +131,10 @@ def _headline(browsed: Browsed, page: Page) -> str:
     text, wanted, say = Phrases("browse", page.say), browsed.wanted, page.say
     subject, profile = shorten(wanted.subject, 60), wanted.profile
     kind = "of_prefix" if subject.replace(" ", "").isdigit() else "of_words"
+    standing = "capped_at" if wanted.cap else wanted.standing
     filters = [
         wanted.risk and text(f"risk_{wanted.risk}"),
-        wanted.standing and text(wanted.standing, who=who(profile, say)),
+        standing and text(standing, who=who(profile, say), cap=f"{wanted.cap or 0:g}"),
     ]
     if not wanted.standing and (profile.foreign_owned or profile.scale):
         filters.append(text("for_who", who=who(profile, say)))

@@ -150,7 +150,7 @@ def read_cell(text: str) -> Profile:
 def own_words(text: str) -> str:
     """What may be left to describe a business, without codes, facts, names and small words."""
     rest = masked(plain(text), (span for span in scan(text) if span.kind != "place_name"))
-    return " ".join(word for word in words_of(rest) if word not in _NO_BUSINESS)
+    return " ".join(word for word in words_of(rest) if word.removesuffix("nya") not in _NO_BUSINESS)
 
 
 def read_scale(text: str) -> Scale | None:

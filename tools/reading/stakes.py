@@ -15,7 +15,8 @@ _NOBODY_IN_PARTICULAR = verbose_pattern(r"\b(foreign|asing|pma)\b")
 _HELD_BY = verbose_pattern(r"\ (is\ )?(by|held|owned|oleh|milik|dimiliki|dipegang)\b")
 _AROUND_A_NEW_SHARE = GRAMMAR | FILLER | word_set(
     """make change set raise lower increase reduce try say actually sorry mean meant s share shares
-    stake up down ubah ganti naik naikkan turun turunkan coba maaf ralat ternyata sahamnya saham"""
+    stake up down ubah ganti naik naikkan turun turunkan coba maaf ralat ternyata sahamnya saham
+    audit check periksa cek"""
 )  # fmt: skip
 
 
@@ -39,11 +40,12 @@ def foreign_total(text: str, stakes: Sequence[Span]) -> float | None:
 
 
 def bare_share(text: str) -> float | None:
-    """Of a message that is only a new figure: "make it 60%"."""
+    """Of a message that is only a new figure: "make it 60%", "audit 53200 60%"."""
     spans, text = scan(text), plain(text)
-    if [span.kind for span in spans] != ["percentage"]:
+    others = [span for span in spans if span.kind != "code"]
+    if [span.kind for span in others] != ["percentage"]:
         return None
-    figures = re.findall(r"\d[\d.,]*", text)
+    figures = re.findall(r"\d[\d.,]*", text[others[0].start : others[0].end])
     is_bare = len(figures) == 1 and _AROUND_A_NEW_SHARE.issuperset(words_of(masked(text, spans)))
     return share if is_bare and 0 < (share := float(value_of(figures[0]))) <= 100 else None
 

@@ -32,6 +32,7 @@ def after(*messages):
         (["PMA 60% lokal 40%"], 60),
         (["PMA 40% foreign", "make it 60%"], 60),
         (["PMA 40% foreign", "ubah jadi 60 persen"], 60),
+        (["PMA 40% foreign", "audit 53200 60%"], 60),
         (["PMA 40% foreign", "the tax is 22%"], 40),
         (["PMA 40% foreign", "what about 60%?"], 40),
         (["PMA 40% foreign", "PMA 60/40"], None),
