@@ -7,6 +7,7 @@ from math import inf
 
 from bot.base.reply import Block
 from bot.views.blocks import bold, context, escape, fold, section, table
+from bot.views.company import company_facts
 from bot.views.conversions import deed_lines
 from bot.views.edition_findings import is_plain_from_the_row
 from bot.views.findings import change_name, coverage, merged
@@ -24,7 +25,7 @@ from tools.rules.restrictions import Restricted
 from tools.rules.verdict import Verdict, is_gap
 
 # Three codes then fit in 1,100 characters, with room for the lines that a reply adds.
-_CHARACTERS, _CHARACTERS_A_FURTHER_CODE = 900, 200
+_CHARACTERS, _CHARACTERS_A_FURTHER_CODE = 910, 200
 _MOST_ROWS = 25
 _FOLDED_CHARACTERS = 4_500
 
@@ -74,6 +75,7 @@ def verdict_blocks(
     capital = [*_capital(audit, words, text), *deed]
 
     used = len(head) + sum(map(len, capital)) + sum(len(" | ".join(row)) + 1 for row in rows)
+    used += len(company_facts(audit.profile, say))
     room = _CHARACTERS + _CHARACTERS_A_FURTHER_CODE * max(len(listed_verdicts) - 3, 0) - used
     urgent = _by_urgency(findings, audit, page)
     shown, advice = _what_fits(

@@ -71,7 +71,10 @@ def test_three_codes_fit_one_screen_and_no_warning_is_lost_or_repeated(official,
     chance, catalogue = random.Random(1), official.catalogue
     limited = [e.code for e in catalogue.leaves() if official.facts.limits_on(e.code)]
     pool = limited + [entry.code for entry in catalogue.leaves(2020)][::3]
-    for profile in [BALI, PMA, MICRO, Profile()] * 40:
+    regencies = ("Kabupaten Badung", "Kabupaten Gianyar", "Kabupaten Tabanan", "Kota Denpasar")
+    places = tuple(Place("Bali", regency) for regency in regencies)
+    wordy = replace(PMA, foreign_share=90, existing=True, locations=places)
+    for profile in [BALI, PMA, MICRO, Profile(), wordy] * 32:
         result = audited(official, " ".join(chance.sample(pool, 3)), profile)
         assert len(shown(official, result, say)) <= 1_100
         everything = shown(official, result, say, unfolded=True)
