@@ -207,12 +207,13 @@ async def test_a_stale_undo_is_not_made_again_for_newer_work(bot, ask, save, con
     assert "has changed since" in (await press(await confirm(undo), "Preview again")).content
 
 
-async def test_a_large_batch_is_confirmed_and_undone_in_the_job_process(
-    bot, save, confirm, press, attached, sql
+async def test_a_large_batch_is_confirmed_reported_and_undone_in_the_job_process(
+    bot, ask, save, confirm, press, attached, sql
 ):
     rows = "\n".join(f"PT Uji {number:x},62019" for number in range(1_200))
     saved = await save("import", files=attached(f"Klien,KBLI 2020\n{rows}"))
     assert sql("SELECT pg_column_size(plan) > 8000 FROM proposals") == [(True,)]
+    assert "1,200 companies, 1,200 codes" in (await ask("migration report")).content
     await confirm(await press(saved, "Undo"))
     assert sql("SELECT count(*) FROM clients WHERE archived") == [(1_200,)]
 
