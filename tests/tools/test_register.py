@@ -30,6 +30,7 @@ BALI = (Place("Bali"),)
         ("klien lokal yang belum migrasi", ClientQuery(foreign_owned=False, edition=2020)),
         ("who's still on KBLI 2020", ClientQuery(edition=2020)),
         ("siapa yang punya 56101", ClientQuery(codes=(GivenCode("56101"),))),
+        ("klien PMA di Bali", ClientQuery(None, BALI, True)),
         ("daftar klien", ClientQuery()),
         ("Which clients hold 56303 in Bali?", ClientQuery(None, BALI, None, (GivenCode("56303"),))),
         ("who can hold 56303?", None),

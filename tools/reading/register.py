@@ -70,7 +70,7 @@ _CLIENTS = verbose_pattern(
               .*\bclients\b
             | (?:which|how\ many|list|show|our)\b(?!\ (?:is|are|has|have)\b).*\bpm(?:a|dn)s\b
             | (?:which|what)\ (?:client|pma)\b )
-        | klien\W*$
+        | klien\b(?!\ (?:kami|kita)\b)
         | (?:klien|pma|pmdn)\b.*\b(?:mana|yang|yg|siapa|berapa)\b
         | (?:daftar|tampilkan|cari|semua|(?:ada\ )?berapa|siapa)(?:\ (?:semua|saja|aja))?\ klien\b
         | ada\ klien\b.*\b(?:yang|yg)\b )"""
