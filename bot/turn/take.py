@@ -17,8 +17,7 @@ from bot.turn.remembering import is_confidential, only_list, remember
 from bot.views.drawn import Drawn
 from bot.views.render import draw, messages
 from db.turns import Turn
-from tools.base.language import UserError
-from tools.base.remarks import Problem, Remark
+from tools.base.remarks import Problem
 
 _DRAWN_AT_ONCE = 40
 """More codes than this are drawn in a thread, so that other turns do not wait."""
@@ -40,9 +39,6 @@ async def take_turn(app: App, row: Turn, surface: Surface) -> Outcome:
         return await _conclude(handled, turn)
     except Problem as problem:
         return await _conclude(refused(problem.remark), turn)
-    except UserError as error:
-        line = Remark("general.verbatim", text=error.line(turn.language))
-        return await _conclude(refused(line), turn)
 
 
 async def _handle(turn: Asked, app: App, row: Turn) -> Handled | Reply:

@@ -14,15 +14,4 @@ class Language(StrEnum):
 
 
 class UserError(Exception):
-    """Bad input, explained in one line to the person or model that can mend it."""
-
-    kind = "bad_request"
-
-    def __init__(self, english: str, indonesian: str | None = None) -> None:
-        super().__init__(english, indonesian or english)
-
-    def __str__(self) -> str:
-        return self.line(Language.EN)
-
-    def line(self, say: Language) -> str:
-        return say(*self.args)
+    """For whoever runs the program, in one English line. What staff can mend is a `Problem`."""
