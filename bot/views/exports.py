@@ -6,6 +6,7 @@ from bot.base.reply import Attachment
 from bot.views.findings import Worded, change_name, coverage
 from bot.views.page import Page
 from bot.views.records import difference_detail, profile_differences, profile_fields, standing
+from bot.views.verdict_words import outcome_name
 from bot.views.wording import word
 from bot.views.workbook import Sheet, workbook
 from tools.base.language import Language
@@ -97,12 +98,13 @@ def _is_retitled(line: Line) -> bool:
 
 def _summary(results: Sequence[Audit], say: Language) -> Sheet:
     header = say(
-        "Client|Codes|Of them KBLI 2020|Blocking|To review|Investment units|Scope",
-        "Klien|Kode|Di antaranya KBLI 2020|Menghalangi|Perlu ditinjau|Unit investasi|Cakupan",
+        "Client|Verdict|Codes|Of them KBLI 2020|Blocking|To review|Investment units|Scope",
+        "Klien|Hasil|Kode|Di antaranya KBLI 2020|Menghalangi|Perlu ditinjau|Unit investasi|Cakupan",
     )
     rows = (
         (
             each.name,
+            outcome_name(each.outcome, say),
             len(each.lines),
             sum(line.change is not None for line in each.lines),
             each.count("blocks"),

@@ -18,7 +18,7 @@ from bot.views.licences import licence_cell
 from bot.views.page import Page
 from bot.views.phrases import Phrases
 from bot.views.records import profile_fields, standing
-from bot.views.verdict_words import MARKS
+from bot.views.verdict_words import MARKS, outcome_name
 from bot.views.workbook import Book, Sheet
 from tools.base.cores import on_two_cores
 from tools.base.text import shorten
@@ -79,11 +79,11 @@ def _report(report: Report, page: Page) -> Drawn:
             deed,
             result.count("blocks"),
             result.count("review"),
-            worded(findings[0]).message if findings else "",
+            worded(worst[0]).message if (worst := result.worst) else "",
         )
         name, *profile, _ = profile_fields(client, say).values()
         summary = (
-            *(name, tally.codes, tally.old, tally.undecided),
+            *(name, outcome_name(tally.outcome, say), tally.codes, tally.old, tally.undecided),
             deed and deed_cell(deed, say),
             *(tally.blocking, tally.to_review, result.investment_units),
             *(*profile, coverage(result, say)),
@@ -133,7 +133,7 @@ def _summary(tallies: Sequence[_Tally], page: Page) -> list[Block]:
         codes=(old := sum(each.old for each in tallies)),
         undecided=sum(each.undecided for each in tallies),
     )
-    troubled = [each for each in tallies if each.outcome in ("blocked", "review")]
+    troubled = [each for each in tallies if each.outcome != "clear"]
     troubles = [
         f"{MARKS[each.outcome]} {bold(shorten(each.name, 60))}: {escape(shorten(each.worst, 200))}"
         for each in nsmallest(_TROUBLES_SHOWN, troubled, lambda t: (-t.blocking, -t.to_review))
