@@ -48,7 +48,7 @@ def test_a_filter_is_read(text, subject, standing, risk):
         "which of our clients' codes are closed to a PMA?",
         "do low-risk codes need a licence?",
         "codes that are not low risk",
-        "codes open to a PMA outside Bali",
+        "codes open to a PMA except hotels",
         "codes 56101, 56301 PMA",
     ],
 )

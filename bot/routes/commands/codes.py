@@ -97,8 +97,9 @@ async def convert(turn: Asked, codes: str) -> Handled | None:
 
 
 async def compare(turn: Asked, codes: str) -> Result | None:
-    company = read_list(codes, turn.profile)
-    return company and compare_codes(company.codes, company.profile, turn.knowledge)
+    if (company := read_list(codes, turn.profile)) is None:
+        return None
+    return compare_codes(company.codes, company.profile, turn.knowledge)
 
 
 async def search(turn: Asked, year: str | None, query: str) -> Result | Handled | None:
