@@ -12,6 +12,7 @@ from tools.documents.cells import CellReader
 from tools.documents.dating import KBLI_2025_IN_OSS, RISK_BASED_OSS, month_in
 from tools.documents.document import TABLE_HEADER, Line
 from tools.documents.draft import Draft
+from tools.documents.headers import label_and_value, read_role
 from tools.documents.notarial import is_pasal_3
 from tools.documents.numbers import confirmed, find_numbers
 from tools.documents.prose import read_prose
@@ -45,7 +46,7 @@ _YEAR = re.compile(r"(?i)KBLI\W*(?:tahun\W*)?(2017|2020|2025)")
 def read_papers(lines: list[Line], cells: CellReader, draft: Draft, typed: bool) -> None:
     """A PDF may bind several papers. Each certificate names its holder on its first page."""
     papers: list[list[Line]] = []
-    for _, group in groupby(lines, lambda line: line.sheet):
+    for _, group in groupby(_with_their_values(lines), lambda line: line.sheet):
         page = list(group)
         if not papers or {"name"} < {field for field, _ in _fields(page)}:
             papers.append([])
@@ -55,6 +56,17 @@ def read_papers(lines: list[Line], cells: CellReader, draft: Draft, typed: bool)
             read_prose([line for paper in run for line in paper], cells, draft, typed)
         for paper in run if is_certificate else ():
             _read_certificate(paper, cells, draft)
+
+
+def _with_their_values(lines: list[Line]) -> list[Line]:
+    """A form may have ": value" below its label."""
+    whole: list[Line] = []
+    for line in lines:
+        if whole and line.text.startswith(":") and len(whole[-1].cells) == 1:
+            whole[-1] = replace(whole[-1], cells=(f"{whole[-1].text} {line.text}",))
+        else:
+            whole.append(line)
+    return whole
 
 
 def _is_certificate(lines: list[Line]) -> bool:
@@ -77,14 +89,16 @@ def _rows(lines: list[Line]) -> list[Line]:
 def _fields(lines: list[Line]) -> Iterator[tuple[str, str]]:
     """Plain text has no positions, so there only its capitals show that a name wraps."""
     for line, after in zip(lines, [*(x.text for x in lines[1:]), ""], strict=True):
-        label, value = [*re.split(r"[:\t]", line.text, maxsplit=1), ""][:2]
+        label, value = label_and_value(line.text)
         known = process.extractOne(
             letters(label), list(_FIELDS), scorer=fuzz.ratio, score_cutoff=87
         )
         field = known and _FIELDS[known[0]]
-        if field == "name" and re.fullmatch(r"(?!KBLI|NIB|PM|LAMPIRAN)[A-Z &]+", after):
+        if field and not value and not re.search(r"[:\t]", after):
+            value = after  # It stands below its label.
+        elif field == "name" and re.fullmatch(r"(?!KBLI|NIB|PM|LAMPIRAN)[A-Z &]+", after):
             value += f" {after}"
-        if field and (value := value.strip(":\t ")):
+        if field and value:
             yield field, value
 
 
@@ -108,7 +122,8 @@ def _read_certificate(lines: list[Line], cells: CellReader, draft: Draft) -> Non
     state: State | None = "on_nib" if is_nib else "in_deed" if is_profile else None
     has_marks = any("2025" in row.cells[0][5:] for row in rows)
     held: dict[tuple[str, Edition | None], tuple[Line, GivenCode]] = {}
-    found = [(row, *_read_row(row, cells)) for row in rows]
+    supporting = set(_under_a_supporting_heading(lines))
+    found = [(row, *_read_row(row, cells, row in supporting)) for row in rows]
     for line, numbers_in in zip(loose, find_numbers(loose, cells, typed=False), strict=True):
         # Beside a table, only a code with its title or a row's number is one that it has lost.
         is_numbered = re.match(r"\d{1,3}\.?\s\d{5}\s", line.text)
@@ -148,13 +163,25 @@ def _edition(text: str, is_nib: bool, rows: list[Line]) -> Edition | None:
     return 2020 if is_nib and month and month < KBLI_2025_IN_OSS else None
 
 
-def _read_row(row: Line, cells: CellReader) -> tuple[GivenCode | None, Remark | None]:
+def _under_a_supporting_heading(lines: list[Line]) -> Iterator[Line]:
+    """An annex may have several tables, each under a lettered heading."""
+    role = None
+    for line in lines:
+        if len(line.cells) == 1 and re.match(r"[A-H]\.\s?[A-Z]", line.text):
+            role = read_role(line.text)
+        elif role == "supporting":
+            yield line
+
+
+def _read_row(
+    row: Line, cells: CellReader, is_supporting: bool
+) -> tuple[GivenCode | None, Remark | None]:
     written, title, scope, _, status, _ = row.cells
     number, year = re.search(r"\w*\d\w*", written), _YEAR.search(written.replace(" ", ""))
     if not number or not (row.scanned or re.fullmatch(r"\d{4,5}", number[0])):
         return None, Remark("files.not_a_code", text=written or title)
     code = number[0][-5:] if row.scanned else number[0].zfill(5)
-    is_supporting = "pendukung" in letters(written) or "(pendukung)" in title.lower()
+    is_supporting |= "pendukung" in letters(written) or "(pendukung)" in title.lower()
     official = cells.titles.opening(code, title)
     given = GivenCode(
         code,

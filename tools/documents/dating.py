@@ -16,20 +16,8 @@ RISK_BASED_OSS = (2021, 8)
 KBLI_2025_ISSUED = (2025, 12)
 KBLI_2025_IN_OSS = (2026, 6)
 
-_MONTHS = (
-    "jan",
-    "[fp]eb",
-    "mar",
-    "apr",
-    "mei|may",
-    "jun",
-    "jul",
-    "au?g",
-    "sep",
-    "o[kc]t",
-    "no[vp]",
-    "de[sc]",
-)
+OPENING = re.compile(r"(?i)pada ?hari ?ini.{0,200}")
+_MONTHS = re.split(" ", "jan [fp]eb mar apr mei|may jun jul au?g sep o[kc]t no[vp] de[sc]")
 _DATE = re.compile(
     rf"""\b(?: (?P<iso>20\d\d)-(?P<in_iso>\d\d)-\d\d
       | \d\d?[-/.](?P<month>\d\d?)[-/.](?P<short>(?:20)?\d\d)\b
@@ -49,7 +37,7 @@ def month_in(text: str) -> tuple[int, int] | None:
 
 def edition_of_deed(text: str) -> Edition | None:
     """Around each change of edition, notaries used both."""
-    opening = re.search(r"(?i)pada ?hari ?ini.{0,200}", text)
+    opening = OPENING.search(text)
     if not (month := opening and month_in(opening[0])):
         return None
     return (

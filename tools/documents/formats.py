@@ -143,17 +143,13 @@ def _pages(data: bytes) -> Content:
     layout = Layout()
     content = Content("document", layout.lines)
     for number, page in enumerate([photo_page(data)] if _PHOTO.match(data) else pdf_pages(data), 1):
-        layout.add(
-            number, page._replace(words=[w._replace(text=_cell(w.text)) for w in page.words])
-        )
+        words = [word._replace(text=_cell(word.text)) for word in page.words]
+        layout.add(number, page._replace(words=words))
         if not page.scanned:
             continue
         content.scanned.append(number)
-        if (
-            layout.last_row is None
-            and len(page.words) > 10
-            and _codes_have_ended(layout.lines, number)
-        ):
+        is_between_tables = layout.last_row is None and len(page.words) > 10
+        if is_between_tables and _codes_have_ended(layout.lines, number):
             break
         if len(content.scanned) == MAX_SCANNED_PAGES:
             content.doubts.append(Remark("files.scan_too_long", page=number))
@@ -231,7 +227,7 @@ def _text(data: bytes, suffix: str) -> Content:
     if text.strip() and suffix in _BINARY_SUFFIXES:
         raise Problem("files.corrupt")
     if suffix != ".csv" and any(map(is_pasal_3, text.splitlines()[:5000])):
-        return Content("document", _text_lines(text))
+        return Content("document", _lines("", zip(text.splitlines())))
     declared = re.match(r'"?sep=(.)"?[,;]*(\r\n?|\n)', text, re.I)
     table = text[declared.end() :] if declared else text
     separator = declared[1] if declared else _separator(text)
@@ -244,13 +240,7 @@ def _text(data: bytes, suffix: str) -> Content:
         except csv.Error as error:
             raise Problem("files.open_quote") from error
         return Content("sheets", lines)
-    return Content("text", _text_lines(text))
-
-
-def _text_lines(text: str) -> list[Line]:
-    """Text copied from a form may have a value below its label."""
-    text = re.sub(r"\n[ \t]*(:.*)", r" \1\n", "\n".join(text.splitlines()))
-    return _lines("", ([line] for line in text.split("\n")))
+    return Content("text", _lines("", zip(text.splitlines())))
 
 
 def _split(text: str, separator: str) -> Iterable[list[str]]:

@@ -85,6 +85,11 @@ def is_label(cell: str) -> bool:
     return len(cell) < 60 and not _KNOWN_WORDS.sub("", words).strip() and bool(header_kind(cell))
 
 
+def label_and_value(text: str) -> tuple[str, str]:
+    label, *value = re.split(r"[:\t]", text, maxsplit=1)
+    return label, "".join(value).strip(":\t ")
+
+
 def is_header(line: Line) -> bool:
     if re.search(r"(?<!\d)(?!20[0-2]\d\b)\d{4}|^\d+\t", line.text):
         return False

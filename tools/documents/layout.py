@@ -15,7 +15,7 @@ from tools.documents.document import TABLE_HEADER, Line
 # A header's words, and which of `TABLE_HEADER` each names. The rest only mark where a column ends.
 _KEPT = {"kode": 0, "judul": 1, "ruang": 2, "lokasi": 3, "status": 4, "legalitas": 4}
 _KEPT |= {"keterangan": 5}
-_LABELS = (*_KEPT, "no", "nama", "uraian", "risiko", "jenis", "skala", "perizinan")
+_LABELS = (*_KEPT, "no", "nama", "uraian", "bidang", "risiko", "jenis", "skala", "perizinan")
 _HEADER_WORDS = (*_LABELS, "kbli", "usaha", "lingkup", "tingkat", "berusaha", "klasifikasi", "izin")
 _CODE = re.compile(r"(?!\W?20[12]\d\b)(?=(?:\D*\d){3})\W?\w{4,6}(?:\W?$|\()")
 _UNDER_A_CODE = re.compile(r"(?i)pendu|ukung|utama|kbl")
@@ -249,7 +249,10 @@ def _labels(lines: list[list[Word]]) -> dict[str, Word]:
     """From left to right, if they head a table of codes and titles."""
     words = sorted((word for line in lines for word in line), key=lambda word: word.x)
     names = [_header_word(word.text) for word in words]
-    title = next((name for name in ("judul", "nama", "uraian") if name in names), "")
+    title = next((name for name in ("judul", "nama", "bidang", "uraian") if name in names), "")
+    if "kbli" in names and "kode" not in names[: names.index("kbli") + 2]:
+        names.insert(at := names.index("kbli"), "kode")
+        words.insert(at, words[at])
     labels: dict[str, Word] = {}
     for name, word in zip(names, words, strict=True):
         # "Perizinan Berusaha" spans the columns that have labels of their own.

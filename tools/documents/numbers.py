@@ -38,6 +38,8 @@ _CROSS_REFERENCE = re.compile(
     r"|\btidak\s+mencakup[^.;]{0,300}\(\d{5}\)",
     re.IGNORECASE,
 )
+_ON_ACTIVITIES = re.compile(r"(?i)kbli|(?:kegiatan|bidang|lapangan)\s+usaha|maksud\s+dan")
+_SHARES = re.compile(r"(?i)\s*(?:lembar|saham)\b")
 _IN_A_SENTENCE = re.compile(r"\b[a-z]{4,}\W+\d{5}")
 _COLUMN_GAP = re.compile(r"(?<!\bdan)(?<!\band)(?<=[^\s,;.&/:–-])\s+$")
 _END_OF_TITLE = re.compile(
@@ -113,7 +115,10 @@ def _scan(texts: list[str], lines: list[Line], cells: CellReader, typed: bool) -
         expected = (inside or not is_deed) and not (quotes and _IN_A_SENTENCE.search(text))
         above, below = "\r".join(texts[max(0, index - 10) : index]), texts[index + 1 : index + 9]
         place = _Place(cells, above[-600:], " ".join(below)[:300], expected, inside, typed)
-        found.append(place.read(text, lines[index].scanned))
+        found.append(line := place.read(text, lines[index].scanned))
+        # The rest of a deed is full of postcodes, shares and the numbers of other papers.
+        if is_deed and not inside and not _ON_ACTIVITIES.search(above[-200:] + text):
+            line.doubtful.clear()
     return found
 
 
@@ -184,10 +189,12 @@ class _Place:
         context = re.split(r"\d{5}", f"{self.above[-150:]} {before}".replace("\r", " "))[-1]
         in_address = _ends_an_address(code, context, wrapped=not before.strip())
         if not given:
-            if self.in_pasal_3 and not in_address:
+            if self.in_pasal_3 and not in_address and not _SHARES.match(after):
                 line.doubtful.append(code)
             return
         title = _END_OF_TITLE.split(given.title)[0].strip(" ,")
+        wrapped = self.cells.titles.closing(code, f"{self.above} {before}")
+        title = wrapped if wrapped and letters(title) in letters(wrapped) else title
         vouched = cued or self.cells.titles.resemble(title, code) or "kbli" in context[-20:].lower()
         after_a_title = line.codes and line.codes[-1].title and _COLUMN_GAP.search(before)
         in_later_column = after_a_title and not self.in_pasal_3

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from tools.documents.headers import header_kind, is_label
+from tools.documents.headers import header_kind, is_label, label_and_value
 from tools.reading.names import mentioned_name
 from tools.reading.profile_words import read_foreign_owned
 from tools.reading.spans import words_of
@@ -42,12 +42,12 @@ def split_status(name: str) -> tuple[str, bool | None]:
 
 def status_in(text: str) -> bool | None:
     """From a line or cell: a plain status, "PMA: Tidak", or "PT Maju (PMA): 56101"."""
-    label, value = [*re.split(r"[:\t]", text, maxsplit=1), ""][:2]
+    label, value = label_and_value(text)
     if mentioned_name(text):
         found = (split_status(part.strip())[1] for part in (label, value))
         return next((status for status in found if status is not None), None)
     if value.strip() and (header_kind(label) == "ownership" or is_label(label)):
-        return answered_status(label, value.strip(":\t "))
+        return answered_status(label, value)
     return plain_status(text)
 
 

@@ -104,9 +104,7 @@ def _words(page: pypdfium2.PdfPage, scale: float) -> tuple[int, list[Word]]:
             for x, y in (box[:2], box[2:])
         ]
         xs, ys = ([scale * value for value in values] for values in zip(*corners, strict=True))
-        written = re.sub(
-            "[\x02\ufffe]", "-", word[0]
-        )  # How PDFium marks a hyphen that ends a line.
+        written = re.sub("[\x02\ufffe]", "-", word[0])  # PDFium's marks for a line's last hyphen.
         middle, size = (ys[0] + ys[1]) / 2, 0.87 * abs(ys[1] - ys[0])
         by_turn[90 * turn].append(Word(written, min(xs), max(xs), middle, size))
     return max(by_turn.items(), key=lambda way: len(way[1]), default=(page.get_rotation(), []))

@@ -8,11 +8,11 @@ from tools.base.remarks import Remark
 from tools.base.text import shorten
 from tools.documents.amendments import Fate, fates
 from tools.documents.cells import CellReader
-from tools.documents.dating import edition_of_deed
+from tools.documents.dating import OPENING, edition_of_deed
 from tools.documents.document import Line, joined
 from tools.documents.draft import Draft
 from tools.documents.groups import Groups
-from tools.documents.headers import header_kind, is_label
+from tools.documents.headers import header_kind, is_label, label_and_value
 from tools.documents.notarial import in_pasal_3
 from tools.documents.numbers import Numbers, find_numbers
 from tools.documents.ownership import answered_status
@@ -20,9 +20,11 @@ from tools.kbli.catalogue import Edition
 from tools.kbli.company import Profile, State
 from tools.reading.codes import speaks_of_conversion, stated_edition
 from tools.reading.names import labelled_name, leading_name, mentioned_name
+from tools.reading.places import places_in
 from tools.reading.profile_words import read_foreign_owned, read_locations, read_scale
 
 _BOTH_EDITIONS = re.compile(r"2020.*(?:kbli|ke|menjadi)\W*2025|\blama\b.{0,20}\bbaru\b", re.I)
+_SEAT = r"(?:(?!\bPT\b|pada ?hari)[^;]){0,200}?berkedudukan ?(di.{0,40})"
 _NAMED_IN_A_DEED = re.compile(r"\bbernama\W+((?:perseroan terbatas\W+)?(?:PT|CV)\b.{0,300})", re.I)
 
 
@@ -42,7 +44,9 @@ def read_prose(
     if typed and 10 * known < len(lines) and not (known and "kbli" in " ".join(texts).lower()):
         _read_descriptions(lines, draft)
         return
-    names = _names(texts, [bool(numbers.codes) for numbers in found], client)
+    whole = " ".join(" ".join(texts).split())
+    party = _company_of_deed(whole)
+    names = [party] * len(texts) if party else _names(found, client)
     verdicts = _fates(found, names)
     removed = [
         [code for code in reversed(x) if x[code] in ("replaced", "deleted")] for x in verdicts
@@ -54,7 +58,9 @@ def read_prose(
     seen = set()
     rows = zip(lines, names, found, verdicts, removed, editions, strict=True)
     for line, name, numbers, fate, gone, edition in rows:
-        draft.describe(name, _profile(numbers.text))
+        profile = _profile(numbers.text)
+        # The addresses in a deed are those of the people who appear.
+        draft.describe(name, replace(profile, locations=()) if party else profile)
         codes = [
             replace(x, edition=x.edition or edition or dated, state=state)
             for x in numbers.codes
@@ -82,7 +88,9 @@ def read_prose(
     )
     if left_out := shorten(", ".join(dict.fromkeys(lost)), 300):
         draft.doubt(Remark("files.left_out", codes=left_out), first=True)
-    _read_company(texts, names, draft)
+    if party:
+        draft.describe(party, _profile_in_deed(whole, party))
+    _read_statuses(texts, names, draft, is_deed=bool(party))
 
 
 def _fates(found: list[Numbers], names: list[str]) -> list[dict[str, Fate]]:
@@ -120,18 +128,34 @@ def _editions(
     return editions
 
 
-def _read_company(texts: list[str], names: list[str], draft: Draft) -> None:
-    """What the text says of its companies outside labelled lines."""
-    whole = " ".join(" ".join(texts).split())
-    if deed := _NAMED_IN_A_DEED.search(whole):
-        seat = re.search(r"berkedudukan (di .{0,40})", deed[1], re.IGNORECASE)
-        foreign = read_foreign_owned(" ".join(re.findall(r"(?i)dalam rangka .{0,40}", whole)))
-        draft.describe(names[0], Profile(foreign, None, read_locations(seat[1]) if seat else ()))
+def _company_of_deed(text: str) -> str:
+    """A deed has one, whatever others it mentions: the one in Pasal 1, or else in its title."""
+    if named := _NAMED_IN_A_DEED.search(text):
+        return mentioned_name(named[1])
+    opening = OPENING.search(text[:2000])
+    title = re.split(r"(?i)\b(?:nomor|no)\b", text[: opening.start()])[0] if opening else ""
+    return mentioned_name(title)
+
+
+def _profile_in_deed(text: str, name: str) -> Profile:
+    """From the sentence that names the company and its seat."""
+    named = _NAMED_IN_A_DEED.search(text)
+    seat = re.search(
+        f"(?i){re.escape(name[3:].strip())}{_SEAT}", text[named.start() if named else 0 :]
+    )
+    # Only a founding deed speaks of nobody's investment but the company's own.
+    purposes = re.findall(r"(?i)dalam rangka .{0,40}", text if named else seat[0] if seat else "")
+    places = places_in(seat[1])[:1] if seat else ()
+    return Profile(read_foreign_owned(" ".join(purposes)), None, places)
+
+
+def _read_statuses(texts: list[str], names: list[str], draft: Draft, is_deed: bool) -> None:
+    """What the text says of PMA outside labelled lines."""
     groups, is_named = Groups(draft), False
     for text, name in zip(texts, names, strict=True):
         other = mentioned_name(text) or leading_name(text)
         is_named |= bool(other or labelled_name(text))
-        if not deed or other in ("", name):  # A deed also describes its shareholders.
+        if not is_deed or other in ("", name):  # A deed also describes its shareholders.
             groups.read(text, name if is_named else "")
         if other == name or re.search(r"\d{5}", text):
             groups.include(name)
@@ -145,14 +169,13 @@ def _read_descriptions(lines: list[Line], draft: Draft) -> None:
             draft.add(line, "", [], line.text if re.search(r"[^\W\d]", line.text) else "")
 
 
-def _names(texts: list[str], has_codes: list[bool], client: str) -> list[str]:
-    """Whose each line is. A deed has one company, whatever others it mentions."""
-    if deed := _NAMED_IN_A_DEED.search(" ".join(" ".join(texts).split())):
-        return [mentioned_name(deed[1])] * len(texts)
+def _names(found: list[Numbers], client: str) -> list[str]:
+    """Whose each line is."""
+    texts = [numbers.text for numbers in found]
     names = list(map(labelled_name, texts))
     if not any(names):
         names = list(map(leading_name, texts))
-    opening = texts[: has_codes.index(True) + 1] if any(has_codes) else []
+    opening = texts[: next((n for n, numbers in enumerate(found, 1) if numbers.codes), 0)]
     current = next(filter(None, [*names[: len(opening)], *map(mentioned_name, opening)]), "")
     if not current and len(set(names) - {""}) == 1:
         current = max(names)
@@ -161,7 +184,7 @@ def _names(texts: list[str], has_codes: list[bool], client: str) -> list[str]:
 
 def _profile(text: str) -> Profile:
     """Only from labelled lines: titles and small print also speak of scale and foreign capital."""
-    label, value = [*re.split(r"[:\t]", text, maxsplit=1), ""][:2]
+    label, value = label_and_value(text)
     kind = header_kind(label) if len(label) < 50 else None
     states_status = re.match(r"(?i)\W*(\d+\W+)?(status|jenis)\b", text)
     states_ownership = (kind == "ownership" or states_status) and not mentioned_name(label)

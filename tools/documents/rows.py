@@ -24,12 +24,7 @@ from tools.documents.tables import Table
 from tools.kbli.catalogue import Edition
 from tools.kbli.company import GivenCode, Place, Profile, State
 from tools.reading.codes import EDITIONS, find_codes, speaks_of_conversion
-from tools.reading.names import (
-    has_legal_form,
-    leading_name,
-    name_key,
-    with_legal_form,
-)
+from tools.reading.names import has_legal_form, leading_name, name_key, with_legal_form
 from tools.reading.places import places_in
 from tools.reading.profile_words import read_locations, read_scale
 

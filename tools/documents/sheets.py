@@ -11,24 +11,14 @@ from tools.documents.dating import KBLI_2025_IN_OSS, month_in
 from tools.documents.document import Line, joined
 from tools.documents.draft import Draft
 from tools.documents.groups import Groups
-from tools.documents.headers import (
-    header_kind,
-    header_words,
-    is_header,
-    is_label,
-)
+from tools.documents.headers import header_kind, header_words, is_header, is_label
 from tools.documents.ownership import TERM, plain_status, status_in
 from tools.documents.prose import read_prose
 from tools.documents.rows import DITTO, RowReader
 from tools.documents.tables import Table, cut_into_tables, is_form, refuse_clients_side_by_side
 from tools.kbli.company import Profile
 from tools.reading.codes import speaks_of_conversion, stated_edition
-from tools.reading.names import (
-    has_legal_form,
-    labelled_name,
-    mentioned_name,
-    name_key,
-)
+from tools.reading.names import has_legal_form, labelled_name, mentioned_name, name_key
 from tools.reading.profile_words import read_foreign_owned, read_profile
 
 _TOTAL = re.compile(r"\W*((grand|sub) ?)?(total|jumlah)( (klien|kode|kbli|clients|codes))?[\W\d]*$")

@@ -9,6 +9,8 @@ from tools.kbli.catalogue import Catalogue, Edition
 from tools.kbli.history import load_history
 from tools.reading.spans import words_of
 
+_ANNOUNCING = re.compile(r"(?:dengan|kode|kbli|nomor|no|tahun)+$")
+
 
 class Titles(dict[str, list[str]]):
     """Those of every known five-digit code, in any edition. KBLI 2017's own are not on file."""
@@ -31,6 +33,12 @@ class Titles(dict[str, list[str]]):
         """The code's title that the text begins with, however it is spaced or wrapped."""
         written = letters(text)
         own = (title for title in self.get(code, []) if written.startswith(letters(title)))
+        return max(own, key=len, default="")
+
+    def closing(self, code: str, text: str) -> str:
+        """The code's title that the text ends with, but for words such as "dengan kode KBLI"."""
+        written = _ANNOUNCING.sub("", letters(text))
+        own = (title for title in self.get(code, []) if written.endswith(letters(title)))
         return max(own, key=len, default="")
 
     def resemble(self, text: str, code: str) -> bool:

@@ -2,6 +2,7 @@ import io
 
 import pypdfium2
 import pytest
+from reportlab.platypus import SimpleDocTemplate, Table
 
 from tests.sample_files import make_pdf
 from tests.sample_papers import NUMBER, make_deed, make_nib, make_old_nib, make_profile
@@ -104,9 +105,10 @@ def test_a_profile_whose_descriptions_name_other_codes(looks):
     assert company.profile.provinces == ["Jawa Barat"]
 
 
-def test_a_profile_as_text_with_values_below_their_labels():
+@pytest.mark.parametrize("saved", [str, make_pdf])
+def test_a_profile_with_values_below_their_labels(saved):
     text = "Nama Perseroan\n: CONTOH\nJenis Perseroan\n: PMA\nKode Pos\n: 10110\n56101 Rumah\nMakan"
-    company = company_of(text, "profil.txt")
+    company = company_of(saved(text), "profil")
     assert [(given.code, given.title) for given in company.codes] == [("56101", "Rumah Makan")]
     assert (company.name, company.profile.foreign_owned) == ("PT CONTOH", True)
 
@@ -115,6 +117,18 @@ def test_an_nib_whose_table_has_lost_its_positions():
     front = "NOMOR INDUK BERUSAHA: 9120001156101\n1. Nama Pelaku Usaha : PT CONTOH\nKARGO"
     annex = "No. Kode KBLI Judul KBLI Lokasi\n1 56101 Rumah Makan Jl. Mawar, Kode Pos:\n10120"
     assert lists(read(make_pdf(front, annex), "nib.pdf")) == {"PT CONTOH KARGO": "56101"}
+
+
+@pytest.mark.parametrize("labels", [("Kode KBLI", "Judul KBLI"), ("KBLI", "Bidang Usaha")])
+def test_a_lettered_heading_gives_its_table_a_role(labels):
+    parts = []
+    for heading, code in ("A. Kegiatan Pendukung", "01111"), ("B. Risiko Rendah", "56101"):
+        rows = [["No.", *labels, "Lokasi Usaha"], [1, code, TITLES[code], "Provinsi Bali"]]
+        grid = [("GRID", (0, 0), (-1, -1), 0.5, "black")]
+        parts += [Table([[heading]], 400), Table(rows, [30, 80, 140, 150], style=grid)]
+    SimpleDocTemplate(output := io.BytesIO()).build(parts)
+    codes = company_of(output.getvalue()).codes
+    assert [(x.code, x.role) for x in codes] == [("01111", "supporting"), ("56101", "main")]
 
 
 def bound(*files, turn=0):

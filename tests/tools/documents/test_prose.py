@@ -24,6 +24,28 @@ def test_a_deed(data):
     assert document.companies[0].profile.provinces == ["Bali"]
 
 
+def test_an_amending_deed_is_of_the_company_in_its_title_and_not_of_those_who_appear():
+    lines = [
+        "PERNYATAAN KEPUTUSAN RAPAT",
+        "PT. CONTOH",
+        "RASA",
+        "Nomor : 3",
+        "Pada hari ini hadir Tuan A, tinggal di Provinsi Jawa Timur, untuk",
+        "PT INDUK, didirikan dalam rangka Penanaman Modal Asing, berkedudukan di Medan, Berita",
+        "10120;",
+        "Pemilik PT. CONTOH RASA, berkedudukan di Kabupaten Badung, mengubah:",
+        "Pasal 3",
+        "a. Jasa Urus Kiriman",
+        "Barang (Kode KBLI 52291);",
+        "PT INDUK memegang 10110 saham.",
+    ]
+    document = read(make_pdf("\n".join(lines)), "akta.pdf")
+    assert (lists(document), document.doubts) == ({"PT. CONTOH RASA": "52291"}, ())
+    (company,) = document.companies
+    assert (company.profile.provinces, company.profile.foreign_owned) == (["Bali"], None)
+    assert company.codes[0].title == "Jasa Urus Kiriman Barang"
+
+
 def test_a_table_in_a_deed():
     table = [["Kode Pos", "KBLI", "Judul"], [10110, 56101, "Warung"], [10120, 1111, "Kebun Jagung"]]
     assert lists(read(make_docx("Pasal 3", table), "akta.docx")) == {None: "56101 01111"}
