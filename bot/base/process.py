@@ -26,7 +26,7 @@ OnProgress = Callable[[int, int], Awaitable[None]]
 _TIME_LIMIT_SECONDS = 600
 # A workbook's reader allocates the whole rectangle, so one far cell can ask for gigabytes.
 _MEMORY_LIMIT_BYTES = 2 * 2**30
-_M_MMAP_THRESHOLD = -3
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 _SMALL_BYTES = 200_000
 _has_slot: ContextVar[bool] = ContextVar("has_slot", default=False)
 
@@ -41,8 +41,7 @@ class Processes:
         """Starts the fork server, which imports our modules once so that jobs start at once."""
         forkserver.set_forkserver_preload(["bot.routes.decisions", "bot.routes.commands.table"])
         forkserver.ensure_running()
-        with suppress(AttributeError):  # Otherwise glibc keeps the buffers of past files and jobs.
-            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**21)
+        _tune_glibc(_M_MMAP_THRESHOLD, 2**21)  # Or it keeps the buffers of past files and jobs.
 
     @asynccontextmanager
     async def slot(self, person: str = "", size: int | None = None) -> AsyncIterator[None]:
@@ -93,9 +92,15 @@ async def _result(pipe: Connection, on_progress: OnProgress | None) -> Any:
             await on_progress(*value)
 
 
+def _tune_glibc(option: int, value: int) -> None:
+    with suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(option, value)
+
+
 def _serve(parent: Connection, job: Callable[..., Any], arguments: Sequence[Any]) -> None:
     listener.set(lambda *progress: parent.send(("progress", progress)))
     os.nice(3)
+    _tune_glibc(_M_ARENA_MAX, 1)  # A scan's two threads reuse each other's freed buffers.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(OSError):  # Only Linux has this limit.
         # Over what is reserved already, which libraries size by the number of cores.

@@ -54,12 +54,20 @@ _SETTINGS = {
     "EngineConfig.onnxruntime.intra_op_num_threads": 1,
 }
 _own = threading.local()
+_detecting = threading.Lock()
+
+
+class _Engine(RapidOCR):  # type: ignore[misc]
+    def detect_and_crop(self, *picture: Any) -> Any:
+        """One page at a time: finding its lines is brief, but takes most of the memory."""
+        with _detecting:
+            return super().detect_and_crop(*picture)
 
 
 def _engine() -> Any:
     if not hasattr(_own, "engine"):
         cv2.setNumThreads(1)
-        _own.engine = RapidOCR(params=_SETTINGS)
+        _own.engine = _Engine(params=_SETTINGS)
     return _own.engine
 
 
