@@ -42,10 +42,13 @@ class Dictionary:
     def __init__(self, vocabulary: Vocabulary, index: Index) -> None:
         self._vocabulary, self._index = vocabulary, index
         meanings: dict[str, list[str]] = defaultdict(list)
+        self._compounds: dict[str, str] = {}
         rows = tomllib.loads(DICTIONARY_FILE.read_text(encoding="utf-8"))
         for official, everyday in rows.items():
             # A word that the lexicon drops as padding can match nothing.
             if meaning := " ".join(self._roots(official)):
+                if " " in meaning:
+                    self._compounds[meaning] = " ".join(self._roots(everyday))
                 for phrase in everyday.split(";"):
                     meanings[" ".join(self._roots(phrase))].append(meaning)
         self._meanings = {phrase: ";".join(found) for phrase, found in meanings.items()}
@@ -62,6 +65,15 @@ class Dictionary:
         for asked, phrase, weight in self._senses(query, places):
             for number, at in places[phrase[0]]:
                 words = clauses[number][at : at + len(phrase)]
+                # A "rumah makan" is no house.
+                compound = self._compounds.get(" ".join(r for _, r in clauses[number][at : at + 2]))
+                if (
+                    compound
+                    and len(phrase) == 1
+                    and phrase != (asked,)
+                    and asked not in compound.split()
+                ):
+                    continue
                 if tuple(root for _, root in words) == phrase:
                     first, last = words[0][0], words[-1][0]
                     exactness = 1 if first.text in written else SAME_ROOT
@@ -91,7 +103,7 @@ class Dictionary:
         roots, translated = [word.root for word in words], []
         for at, word in enumerate(words):
             meanings = list(self._meanings_at(roots, at))
-            foreign = not meanings and self._vocabulary.language(word.text) is not Language.ID
+            foreign = self._vocabulary.language(word.text) is not Language.ID
             translated.append(
                 (word, word.weight * self._index.rarity(word.root), meanings, foreign)
             )

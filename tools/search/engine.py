@@ -203,7 +203,10 @@ class Search:
 
     def _read_part(self, message: str, tokens: Sequence[Token], part: Statement) -> Reading:
         own = tokens[part.start : part.end]
-        first = next((token for token in own if token.role in ("word", "negation")), own[0])
+        first = next(
+            (token for token in own if token.role in ("word", "negation") or token.text.isdigit()),
+            own[0],
+        )
         words = [
             message[first.start : own[-1].end],
             *(message[t.start : t.end] for t in part.goods),

@@ -10,7 +10,7 @@ import numpy as np
 from tools.search.index import Index
 from tools.search.postings import Vector
 from tools.search.query import Query
-from tools.search.statements import Statement, opening, statements
+from tools.search.statements import Statement, are_apart, opening, statements
 from tools.search.vocabulary import Vocabulary
 from tools.search.weights import Signs, odds
 from tools.search.words import Token, load_lexicon
@@ -133,7 +133,7 @@ class Splitter:
             "cued": announced and _kind(later.query) is not None,
             "both_announced": announced and self._is_announced(earlier),
             "another_kind": len(kinds - {None, "sells"}) == 2,
-            "shares_goods": bool(earlier.goods or later.goods),
+            "needs_another_code": announced and are_apart(earlier, later),
             "passive": self._is_passive(later),
             "one_more_customer": after.listing == "customers",
             "one_more_detail": after.listing == "details",

@@ -44,7 +44,7 @@ def statements(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Statemen
         is_bare_verb = own[-1].is_content and all(
             word.role != "telling" or word.text in verbs for word in clause.query.words
         )
-        if waiting and not is_bare_verb and _are_apart(waiting, clause):
+        if waiting and not is_bare_verb and are_apart(waiting, clause):
             found.append(_about(waiting, clause, tokens, vocabulary))
         elif waiting:
             clause = waiting.joined(clause)
@@ -91,12 +91,12 @@ def _looks_back(tokens: Sequence[Token], query: Query) -> bool:
 def _continued(
     earlier: Statement, later: Statement, tokens: Sequence[Token], vocabulary: Vocabulary
 ) -> list[Statement]:
-    if opening(tokens[later.start : later.end]) and _are_apart(earlier, later):
+    if opening(tokens[later.start : later.end]) and are_apart(earlier, later):
         return [earlier, _about(later, earlier, tokens, vocabulary)]
     return [earlier.joined(later)]
 
 
-def _are_apart(one: Statement, other: Statement) -> bool:
+def are_apart(one: Statement, other: Statement) -> bool:
     kinds, others = ({k for k, cue in s.query.cues.items() if cue >= 1} for s in (one, other))
     differing = kinds ^ others if kinds and others else set()
     return bool(differing & _KINDS_APART) or differing >= {"wholesales", "retails"}

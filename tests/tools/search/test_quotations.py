@@ -128,3 +128,13 @@ def test_every_word_of_the_dictionary_can_be_asked_for(small):
     search, entry = small
     rows = tomllib.loads(DICTIONARY_FILE.read_text(encoding="utf-8"))
     assert all(search.evidence(entry("10710"), everyday) for everyday in rows.values())
+
+
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [("a steak house", []), ("an eatery", ["Rumah makan"]), ("medical spa", ["spa", "medis"])],
+)
+def test_a_compound_is_marked_only_for_what_it_means_as_a_whole(search, query, marked):
+    text = "Rumah makan, spa medis"
+    [marks] = search.marks(query, [text])
+    assert [text[start:end] for start, end in sorted({mark[:2] for mark in marks})] == marked
