@@ -30,5 +30,7 @@ def company_facts(profile: Profile, say: Language) -> str:
         scale and say(f"{scale} scale", f"skala {scale}"),
         profile.existing and say("already licensed", "sudah berizin"),
         listed((place.regency or place.province for place in profile.locations), 5),
+        profile.outside and f"{say('outside', 'di luar')} {listed(profile.outside, 3)}",
+        profile.location_count and f"{profile.location_count} {say('locations', 'lokasi')}",
     )
     return " · ".join(fact for fact in facts if fact)
