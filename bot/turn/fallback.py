@@ -20,7 +20,7 @@ from tools.menu.review_files import FileRequest
 from tools.menu.rules import Rules
 from tools.menu.search_codes import candidates, with_cautions
 from tools.menu.tool import Result, assumed_by
-from tools.reading.changes import updated
+from tools.reading.changes import turns_to_another_company, updated
 from tools.reading.codes import codes_in, stated_edition
 from tools.reading.lists import by_company
 from tools.reading.profile_words import own_words
@@ -122,9 +122,10 @@ async def _on_codes(turn: Asked, found: Found) -> Result:
 async def _checked_again(turn: Asked, found: Found, shown: Sequence[GivenCode]) -> list[Result]:
     """For a correction, such as "sorry, it is in Lombok"."""
     if turn.profile == turn.state.company.profile:
-        return []
+        is_cleared = turns_to_another_company(turn.message)
+        return [Remarked(Remark("turn.company_cleared"))] if is_cleared else []
     last = next((past.memory for past in reversed(turn.past) if past.memory.returned), None)
-    held = last and last.saveable
+    held = last.saveable if last and turn.state.on_screen else None
     if held:
         shown = [GivenCode(each.code, "", each.edition, each.role) for each in held.add]
     if codes := shown if held else shown[:1]:

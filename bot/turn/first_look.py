@@ -20,9 +20,10 @@ from tools.menu.permits import asks_for_permits, permits_for
 from tools.menu.search_codes import CANDIDATES
 from tools.menu.shortlist import rule_for_model, shortlist
 from tools.menu.tool import Result, label
-from tools.reading.changes import supposed, updated
+from tools.reading.changes import supposed, updated, without_turning
 from tools.reading.codes import find_codes, typed_codes
 from tools.reading.markup import without_markup
+from tools.reading.places import with_provinces
 from tools.reading.profile_words import ADDS_A_CODE, own_words, read_profile
 from tools.reading.scanner import spans_of
 from tools.reading.spans import masked, plain
@@ -60,13 +61,13 @@ def find(turn: Asked, others: Sequence[Request]) -> tuple[Asked, Found]:
     """Also returns the turn with all that the message and the thread say of the company."""
     search, rulebook = turn.knowledge.search, turn.knowledge.rulebook
     overheard = without_markup("\n".join(each.text for each in others)[-_OVERHEARD_CHARACTERS:])
-    rules, subject = rulebook.find(turn.message), turn.message
+    rules, subject = rulebook.find(with_provinces(turn.message)), turn.message
     if _is_short(subject):
         question = turn.past[-1].memory.words if turn.state.asked_back and not rules else ""
         subject = "\n".join(filter(None, [question, overheard, subject]))
     typed = typed_codes(overheard) | dict(turn.typed)
     codes = [typed.get(given.code, given) for given in find_codes(subject)]
-    words = subject
+    words = without_turning(subject)
     for code in {given.code for given in codes}:
         words = words.replace(code, "")
     company = updated(updated(turn.profile, overheard), turn.message)
@@ -92,9 +93,10 @@ def _describes_business(words: str, has_rules: bool, turn: Asked) -> bool:
     # Under an answer, a stray word in a correction is no new trade.
     corrects = turn.state.on_screen and not ADDS_A_CODE.search(words)
     states_facts = not (has_rules or corrects or "?" in words) and read_profile(words) != Profile()
-    return search.describes_business(words) or (
-        states_facts and search.names_a_trade(own_words(words))
-    )
+    if search.describes_business(words):
+        return True
+    rest = own_words(words)
+    return states_facts and (search.names_a_trade(rest) or search.describes_business(rest))
 
 
 def _without_owners(words: str) -> str:

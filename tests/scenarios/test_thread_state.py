@@ -220,11 +220,21 @@ async def test_a_saved_client_is_the_company(no_model, ask, confirm, settled, sq
     assert "Pasal 3 terlampir" in (await ask("pasal 3 untuk PT Kafe")).content
 
 
-async def test_a_trade_is_heard_among_words_about_its_owners(no_model, ask):
-    assert "56303" in (await ask("existing PMA in Bali wants to add a cafe")).content
+@pytest.mark.parametrize(
+    "message",
+    ["existing PMA in Bali wants to add a cafe", "different client, a local cafe in Solo"],
+)
+async def test_a_trade_is_heard_among_words_about_its_owners(no_model, ask, message):
+    assert "56303" in (await ask(message)).content
 
 
 async def test_search_can_be_the_first_word_of_a_trade(bot, model, ask):
     model.script(answer())
     await ask("search engine optimisation agency")
     assert len(model.requests) == 1
+
+
+async def test_another_client_does_not_get_the_last_ones_codes(no_model, ask):
+    first = await ask("audit 62199 PMA Bali")
+    assert "62199" not in (await ask("another client, PMA in Jakarta", under=first)).content
+    assert "assume nothing" in (await ask("different client", under=first)).content

@@ -54,6 +54,12 @@ def turns_to_another_company(text: str) -> bool:
     return bool(_ANOTHER_COMPANY.match(plain(text)))
 
 
+def without_turning(text: str) -> str:
+    """Without an opening "different client", which describes nothing."""
+    turning = _ANOTHER_COMPANY.match(text)
+    return text[turning.end() :].lstrip(" ,:;.-") if turning else text
+
+
 def _with_share(stated: Profile, known: Profile, text: str) -> Profile:
     share = known.foreign_owned and bare_share(text)
     return Profile(foreign_owned=True, foreign_share=share) if share else stated

@@ -8,7 +8,14 @@ from tools.reading.recognisers.places import is_postcode_of, recognise
 from tools.reading.scanner import spans_of
 from tools.reading.spans import plain
 
-__all__ = ["distinct", "is_postcode_of", "place_names", "places_in", "provinces_in"]
+__all__ = [
+    "distinct",
+    "is_postcode_of",
+    "place_names",
+    "places_in",
+    "provinces_in",
+    "with_provinces",
+]
 
 
 def places_in(text: str) -> tuple[Place, ...]:
@@ -19,6 +26,15 @@ def places_in(text: str) -> tuple[Place, ...]:
 def provinces_in(text: str) -> list[str]:
     """Of every place name, in order, whatever it is there for."""
     return [span.value.province for span in recognise(plain(text))]
+
+
+def with_provinces(text: str) -> str:
+    """Each place as its province, so that the Solo of "in Solo" is no English word."""
+    text = plain(text)
+    for span in reversed(spans_of(text, "place")):
+        if span.value.regency:
+            text = text[: span.start] + span.value.province + text[span.end :]
+    return text
 
 
 def place_names() -> list[str]:
