@@ -122,14 +122,14 @@ def gap_examples(
     """Each brief with its right list, and without each code. Real lists hold strays too."""
     chance, leaves = random.Random(0), catalogue.leaves()
     for brief in briefs:
-        parts = search.read(brief.text, POSSIBLY_APART)[1]
+        whole, parts = search.read(brief.text, POSSIBLY_APART)
         spans = [brief.activities_in(part.text) for part in parts]
         codes = [catalogue.get(activity.codes[0]) for activity in brief.activities]
         for gone in [-1, *range(len(codes))] if parts else ():
             held = [entry for at, entry in enumerate(codes) if entry and at != gone]
             held += chance.sample(leaves, 3 if chance.random() < STRAYS else 0)
             for at, (signs, span) in enumerate(
-                zip(signs_of_a_gap(parts, held), spans, strict=True)
+                zip(signs_of_a_gap(whole, parts, held), spans, strict=True)
             ):
                 if gone == -1:
                     yield Example(signs, False, FALSE_ALARM * brief.weight)

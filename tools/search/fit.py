@@ -17,8 +17,8 @@ POSSIBLY_APART = -3.0
 DEEPEST_RANK = 200
 SUPPORTS = 0.1
 """A held code's score as a share of the best code's, for any one activity."""
-AGAINST_A_MODEL = 1.8
-"""The log odds from which search doubts a model that has read the description: 6 to 1."""
+AGAINST_A_MODEL = 2.2
+"""The log odds from which search doubts a model that has read the description: 9 to 1."""
 
 
 @dataclass(frozen=True)
@@ -50,19 +50,24 @@ def check_fit(
     ]
     uncovered = [
         Activity(part.text, part.hits(FEWEST_HITS))
-        for part, signs in zip(parts, signs_of_a_gap(parts, leaves), strict=True)
+        for part, signs in zip(parts, signs_of_a_gap(whole, parts, leaves), strict=True)
         if not leaves or odds("uncovered", signs) > (AGAINST_A_MODEL if chosen else 0)
     ]
     return Fit(unsupported, uncovered[:MOST_ACTIVITIES])
 
 
-def signs_of_a_gap(parts: Sequence[Reading], held: Sequence[Entry]) -> Iterator[Signs]:
+def signs_of_a_gap(
+    whole: Reading, parts: Sequence[Reading], held: Sequence[Entry]
+) -> Iterator[Signs]:
     """For each activity, what speaks for and against its having no code among these."""
-    index = parts[0].index
+    index = whole.index
     places = [index.positions[entry.code] for entry in held]
     rankings = list(map(_shares_in_kind, parts))
     shares = np.array([ranking[places] for ranking in rankings])
     best = shares.max(axis=0, initial=0)
+    # In a long account of one business, a stray clause is more often a detail than an activity.
+    is_one_business = int((best >= 0.8).sum()) == 1 and whole.scores.argmax() in places
+    detail = is_one_business * min(len(whole.query.words), 10) / 10
     for part, ranking, own in zip(parts, rankings, shares, strict=True):
         # A code that answers another activity better is that activity's.
         is_free = (own >= best) | (best < 0.3)
@@ -72,10 +77,10 @@ def signs_of_a_gap(parts: Sequence[Reading], held: Sequence[Entry]) -> Iterator[
         yield {
             "held": share,
             "held_and_hardly_apart": share * (min(part.apart) < 1),
-            "first": rank == 1,
             "among_activities": int(((best >= 0.8) & ~is_free).sum()) > 1,
             "found": max(1 - math.log(rank) / math.log(DEEPEST_RANK), 0),
             "same_division": any(entry.code[:2] in divisions for entry in compress(held, is_free)),
+            "detail_of_one_business": detail * (min(part.apart) < 2),
             "score": min(float(part.scores.max()), 3),
             "named": min(float(index.whole_names(part.query, headwords=True).max()), 0.6),
             "doubtful_start": max(2 - part.apart[0], 0),
