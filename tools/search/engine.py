@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -70,6 +70,10 @@ class Reading:
 
     def shares(self) -> Vector:
         """Each code's score over the best one's; zero where only a cue or a sibling matched."""
+        return self._shares.copy()
+
+    @cached_property
+    def _shares(self) -> Vector:
         roots = self.query.telling_roots or [word.root for word in self.query.words]
         matched = self.index.mentions(roots) > 0
         matched[list(self.precedents)] = True
@@ -186,16 +190,18 @@ class Search:
     @lru_cache(maxsize=4)  # noqa: B019
     def read(self, message: str, least_odds: float = 0) -> tuple[Reading, list[Reading]]:
         """The message scored as a whole, and by activity: no parts when nothing matches."""
-        tokens = self._tokens(message)
-        whole = self._read(message, tokens)
-        found = (
-            []
-            if whole.settled
-            else Splitter(tokens, whole.index, self._vocabulary).split(least_odds)
-        )
+        tokens, whole, splitter = self._whole(message)
+        found = [] if whole.settled else splitter.split(least_odds)
         if len(found) < 2:
             return whole, [whole] if whole.scores.any() else []
         return whole, [self._read_part(message, tokens, part) for part in found]
+
+    # An audit splits its description twice, at different odds.
+    @lru_cache(maxsize=2)  # noqa: B019
+    def _whole(self, message: str) -> tuple[list[Token], Reading, Splitter]:
+        tokens = self._tokens(message)
+        whole = self._read(message, tokens)
+        return tokens, whole, Splitter(tokens, whole.index, self._vocabulary)
 
     def judge_splits(self, message: str, judge: Judge) -> None:
         """Shows each possible cut to `judge`, for fitting the weights."""

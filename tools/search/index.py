@@ -51,7 +51,7 @@ class Index:
         return self._scores(query).copy()
 
     # Telling a business from other talk, searching and naming rivals all score the same message.
-    @lru_cache(maxsize=8)  # noqa: B019
+    @lru_cache(maxsize=32)  # noqa: B019
     def _scores(self, query: Query) -> Vector:
         if not self._columns({word.root: 1 for word in query.words if word.role != "vague"}):
             return np.zeros(len(self.entries))
@@ -108,13 +108,18 @@ class Index:
 
     def whole_names(self, query: Query, headwords: bool = False) -> Vector:
         """Credits each code for the one name or term of its that is nearest to being the query."""
+        touched, credit = self._name_credits(query)
+        best = np.zeros(len(self.entries))
+        credit = credit * self.is_headword[touched] if headwords else credit
+        np.maximum.at(best, self.name_codes[touched], credit)
+        return best
+
+    @lru_cache(maxsize=32)  # noqa: B019
+    def _name_credits(self, query: Query) -> tuple[NDArray[np.int32], Vector]:
         roots = {word.root: word.weight for word in sorted(query.words, key=lambda w: w.weight)}
         names, values, weights = self.names.gather(self._columns(roots))
         touched, which = np.unique(names, return_inverse=True)
         share = np.bincount(which, values) / self.name_sizes[touched]
-        best = np.zeros(len(self.entries))
         credit = np.bincount(which, values * weights) * share**2
         credit *= np.bincount(which, weights) / (sum(roots.values()) or 1)
-        credit *= self.is_headword[touched] if headwords else 1
-        np.maximum.at(best, self.name_codes[touched], credit)
-        return best
+        return touched, credit

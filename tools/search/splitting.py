@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -46,7 +47,7 @@ class Splitter:
 
     def split(self, least_odds: float = 0, judge: Judge = _fitted) -> list[Statement]:
         """Joins the likeliest neighbours first. A label, as "Healthcare group:", is left out."""
-        groups = self._groups()
+        groups = list(self._groups)
         is_pair = len(groups) == 2
 
         def apart(at: int) -> float:
@@ -69,6 +70,7 @@ class Splitter:
             for at, group in enumerate(groups)
         ]
 
+    @cached_property
     def _groups(self) -> list[_Group]:
         groups: list[_Group] = []
         found = statements(self._tokens, self._vocabulary)
