@@ -27,6 +27,7 @@ _TIME_LIMIT_SECONDS = 600
 # A workbook's reader allocates the whole rectangle, so one far cell can ask for gigabytes.
 _MEMORY_LIMIT_BYTES = 2 * 2**30
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_PRELOADED = ["bot.routes.decisions", "bot.routes.commands.table", "bot.base.fork_server"]
 _SMALL_BYTES = 200_000
 _has_slot: ContextVar[bool] = ContextVar("has_slot", default=False)
 
@@ -39,7 +40,7 @@ class Processes:
     @staticmethod
     def prepare() -> None:
         """Starts the fork server, which imports our modules once so that jobs start at once."""
-        forkserver.set_forkserver_preload(["bot.routes.decisions", "bot.routes.commands.table"])
+        forkserver.set_forkserver_preload(_PRELOADED)
         forkserver.ensure_running()
         _tune_glibc(_M_MMAP_THRESHOLD, 2**21)  # Or it keeps the buffers of past files and jobs.
 

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.base.reply import Remarked
 from bot.base.request import FileRef, Request
+from bot.base.stored import stored
 from bot.routes import imports, jobs
 from bot.routes.asked import Asked
 from bot.routes.review import Stated
@@ -70,7 +72,9 @@ async def fetched(turn: Asked, stated: Stated, want_two: bool = False) -> AsyncI
                 await _store(source, Path(folder, str(number)), turn)
                 for number, source in enumerate(sources)
             ]
-            yield jobs.Job(files, stated, turn.knowledge, turn.language)
+            # The search index is half of a job's memory, and most audits never ask it.
+            search = await asyncio.to_thread(stored, turn.knowledge.search, Path(folder, "search"))
+            yield jobs.Job(files, stated, replace(turn.knowledge, search=search), turn.language)
 
 
 async def _sources(turn: Asked, want_two: bool) -> list[FileRef | str]:
