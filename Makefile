@@ -14,9 +14,10 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 demo: install
 	@for question in \
 		"What codes fit a business doing both software development and hardware retail?" \
+		"can a foreigner run a gym in Bali?" \
 		"cari warung sembako" \
-		"compare 46511 47401" \
-		"audit 46511, 47401, 52291 PMA"; \
+		"audit 46511, 47401, 52291 PMA" \
+		"when is LKPM due?"; \
 	do printf '\n\033[1m$$ kbli-bot ask "%s"\033[0m\n' "$$question"; \
 		$(BIN)/kbli-bot ask "$$question" || exit; \
 	done
