@@ -174,6 +174,7 @@ class Draft:
             if len(values) > 1:
                 values.clear()
                 self.doubt(about(client.name, Remark(kind)))
+        shares = {profile.foreign_share for profile in client.profiles} - {None}
         # Part of a description would make codes look unrelated, so one too long is not used.
         business = "; ".join(client.descriptions)
         profile = Profile(
@@ -181,6 +182,7 @@ class Draft:
             next(iter(scales), None),
             distinct(place for profile in client.profiles for place in profile.locations),
             business if 0 < len(business) <= MAX_BUSINESS_LENGTH else None,
+            shares.pop() if len(shares) == 1 and owned == {True} else None,
         )
         return Company(tuple(client.codes.values()), profile, client.name or None, client.nib)
 

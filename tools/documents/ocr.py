@@ -57,7 +57,7 @@ _own = threading.local()
 _detecting = threading.Lock()
 
 
-class _Engine(RapidOCR):  # type: ignore[misc]
+class _Engine(RapidOCR):
     def detect_and_crop(self, *picture: Any) -> Any:
         """One page at a time: finding its lines is brief, but takes most of the memory."""
         with _detecting:

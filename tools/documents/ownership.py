@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from tools.documents.headers import header_kind, is_label, label_and_value
 from tools.reading.names import mentioned_name
-from tools.reading.profile_words import read_foreign_owned
+from tools.reading.profile_words import read_cell, read_foreign_owned
 from tools.reading.spans import words_of
 
 MENTION = re.compile(r"\b(?:pma|modal asing|foreign.owned)\b", re.IGNORECASE)
@@ -21,6 +21,7 @@ _PLAIN_WORDS = re.compile(
     r"|nama|name|tahun|[a-z]|\d{1,4}"
 )
 _AFTER_A_NAME = re.compile(r"[(\[][^()\[\]]*[)\]]|(?: [-–/|]|,) .*|[ -](?:non.)?pm(?:a|dn)$", re.I)
+_SHARE = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?%?")
 _YES = {"ya", "iya", "yes", "y", "true", "v", "x", "✓", "✔", "√"}
 _NO = {"tidak", "tdk", "t", "bukan", "non", "no", "n", "false"}
 
@@ -57,12 +58,24 @@ def answered_status(label: str, value: str) -> bool | None:
     if asked is None and re.search(r"(?i)\b(asing|foreign)\b", label) and "/" not in label:
         asked = True
     value = value.strip().lower()
-    share = re.fullmatch(r"(\d{1,3}(?:[.,]\d+)?) ?%?", value)
+    share = _SHARE.fullmatch(value)
     if asked and share:
         return float(share[1].replace(",", ".")) > 0
     if value in _YES:
         return asked
     return False if asked and value in _NO else _status(value)
+
+
+def answered_share(label: str, value: str) -> float | None:
+    """In percent. A spreadsheet stores 60% as 0.6, and any other bare number may count shares."""
+    if not answered_status(label, value):
+        return None
+    if not (bare := _SHARE.fullmatch(value)):
+        return read_cell(value).foreign_share
+    number = float(bare[1].replace(",", "."))
+    if "%" not in value and number <= 1:
+        return round(100 * number, 4) if number < 1 else None
+    return number if "%" in label + value and number <= 100 else None
 
 
 def _status(text: str) -> bool | None:

@@ -19,7 +19,7 @@ from tools.documents.headers import (
     is_oss_export,
     read_role,
 )
-from tools.documents.ownership import answered_status
+from tools.documents.ownership import answered_share, answered_status
 from tools.documents.tables import Table
 from tools.kbli.catalogue import Edition
 from tools.kbli.company import GivenCode, Place, Profile, State
@@ -202,7 +202,7 @@ def _fact(kind: Kind | None, header: str, cell: str) -> Profile:
     if kind == "scale":
         fact = Profile(scale=read_scale(cell))
     else:
-        fact = Profile(answered_status(header, cell))
+        fact = Profile(answered_status(header, cell), foreign_share=answered_share(header, cell))
     return _NO_FACTS if fact == _NO_FACTS else fact
 
 

@@ -67,3 +67,20 @@ def test_a_mere_mention_is_a_doubt(text):
     document = read(text)
     assert set(statuses(document).values()) == {None}
     assert "was not taken as the PMA status of PT A" in doubts(document)[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "share"),
+    [
+        ("Status", "PMA 60%", 60),
+        ("Status Penanaman Modal", "PMA (49%)", 49),
+        ("Saham Asing", "60%", 60),
+        ("Saham Asing", "0.6", 60),
+        ("Saham Asing (%)", "60", 60),
+        ("Saham Asing", "60", None),
+        ("PMA?", "1", None),
+    ],
+)
+def test_a_foreign_share(header, cell, share):
+    (company,) = read(f"Klien;KBLI;{header}\nPT Maju;56101;{cell}").companies
+    assert (company.profile.foreign_owned, company.profile.foreign_share) == (True, share)
