@@ -23,9 +23,11 @@ from bot.views.workbook import Book, Sheet
 from tools.base.cores import on_two_cores
 from tools.base.text import shorten
 from tools.clients.records import Client
+from tools.kbli.company import Scale
 from tools.menu.tool import Result
 from tools.rules.audit import audit
-from tools.rules.findings import RISK_NOTES
+from tools.rules.findings import RISK_NOTES, Line
+from tools.rules.licensing import line_licence
 from tools.rules.verdict import Outcome, is_gap
 
 _TROUBLES_SHOWN = 8
@@ -58,7 +60,12 @@ class _Tally:
 @view.register
 def _report(report: Report, page: Page) -> Drawn:
     say, text = page.say, Phrases("migration", page.say)
-    worded = lru_cache(maxsize=10_000)(page.worded)
+    worded = lru_cache(maxsize=4096)(page.worded)
+
+    @lru_cache(maxsize=4096)
+    def code_cells(line: Line, scale: Scale | None) -> Row:
+        licence = line_licence(line, scale, page.knowledge.facts)
+        return *exports.line_cells([line], say), licence_cell(licence, say)
 
     def rows(client: Client) -> tuple[_Tally, Row, list[Row], list[Row]]:
         result = audit(client.as_company(), page.knowledge)
@@ -89,13 +96,8 @@ def _report(report: Report, page: Page) -> Drawn:
             *(*profile, coverage(result, say)),
         )
         codes: list[Row] = [
-            (
-                name,
-                *exports.line_cells([verdict.line], say),
-                licence_cell(verdict.licence, say),
-                standing(held, say),
-            )
-            for held, verdict in zip(client.codes, result.verdicts, strict=True)
+            (name, *code_cells(line, result.profile.scale), standing(held, say))
+            for held, line in zip(client.codes, result.lines, strict=True)
         ]
         return tally, summary, codes, exports.finding_rows(name, findings, worded)
 

@@ -5,10 +5,18 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import lru_cache
 from tempfile import TemporaryDirectory
+from typing import Any
+from xml.sax.saxutils import escape
 
 import xlsxwriter
-from xlsxwriter.utility import quote_sheetname, xl_range_abs, xl_rowcol_to_cell
+from xlsxwriter.utility import (
+    quote_sheetname,
+    xl_range_abs,
+    xl_rowcol_to_cell,
+    xl_rowcol_to_cell_fast,
+)
 from xlsxwriter.worksheet import Worksheet
 
 from bot.base.reply import Attachment
@@ -61,15 +69,30 @@ class Book(AbstractContextManager["Book"]):
         return Attachment(name=f"{file_stem(self._name)}.xlsx", data=self._buffer.getvalue())
 
 
+class _TextPage(Worksheet):  # type: ignore[misc]
+    """Most cells repeat, and XlsxWriter would spend most of its time escaping each anew."""
+
+    def _write_cell(self, row: int, col: int, cell: Any) -> None:
+        place, style = xl_rowcol_to_cell_fast(row, col), cell.format._get_xf_index()
+        self.fh.write(f'<c r="{place}" s="{style}" t="inlineStr">{_inline(cell.string)}</c>')
+
+
+@lru_cache(maxsize=4096)
+def _inline(text: str) -> str:
+    space = "" if text == text.strip() else ' xml:space="preserve"'
+    return f"<is><t{space}>{escape(Worksheet._escape_control_characters(text))}</t></is>"
+
+
 class OpenSheet:
     def __init__(self, book: xlsxwriter.Workbook, sheet: Sheet) -> None:
-        self._page, self._choices, self._last_row = book.add_worksheet(sheet.name), sheet.choices, 0
+        self._page = book.add_worksheet(sheet.name, _TextPage)
+        self._choices, self._last_row = sheet.choices, 0
         self._widths = [max(len(title) + 3, _NARROW_COLUMN) for title in sheet.header]
         self._as_text = book.add_format(_TEXT)
         self._to_fill_in = book.add_format(_TEXT | {"bg_color": "#FFF8DC"})
         heading = book.add_format({"bold": True, "bg_color": "#E8E8E8"})
         for column, title in enumerate(sheet.header):
-            self._page.write_string(0, column, _literal(title), heading)
+            self._page.write_string(0, column, title[:_LONGEST_CELL], heading)
         self.write(sheet.rows)
 
     def write(self, rows: Iterable[Sequence[object]]) -> None:
@@ -77,7 +100,7 @@ class OpenSheet:
         for row in rows:
             self._last_row += 1
             for column, value in enumerate(row):
-                if value is not None and (text := _literal(str(value))):
+                if value is not None and (text := str(value)[:_LONGEST_CELL]):
                     write(self._last_row, column, text, self._as_text)
                     if len(text) >= widths[column]:
                         widths[column] = len(text) + 1
@@ -120,8 +143,3 @@ def _add_drop_downs(page: Worksheet, choices: Choices) -> None:
 
 def file_stem(name: str) -> str:
     return "-".join(re.findall(r"[A-Za-z0-9]+", name))[:80] or "kbli"
-
-
-def _literal(text: str) -> str:
-    # XlsxWriter writes "<r>…</r>" unescaped, taking it for its own rich text.
-    return f" {text[:_LONGEST_CELL]}" if text.startswith("<r>") else text[:_LONGEST_CELL]
