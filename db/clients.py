@@ -83,6 +83,12 @@ async def everyone(db: Database) -> list[ClientRow]:
     return await _clients(db, _CLIENT.order_by(clients.c.name_key))
 
 
+async def active_records(db: Database) -> list[str]:
+    """As JSON text, for a job that reads one client at a time."""
+    rows = await _clients(db, _CLIENT.where(~clients.c.archived).order_by(clients.c.name_key))
+    return [row.record for row in rows]
+
+
 async def recently_changed(db: Database, limit: int) -> list[ClientRow]:
     return await _clients(db, _CLIENT.order_by(clients.c.changed_at.desc()).limit(limit))
 

@@ -14,7 +14,6 @@ from db import catalogue, clients
 from db.engine import Database
 from tools.base.language import Language
 from tools.clients.impact import Impact
-from tools.clients.records import Client
 from tools.reference.facts import Facts, FactTable
 from tools.reference.knowledge import Knowledge
 from tools.reference.snapshot import restored, shipped_mark, snapshot, table_changes
@@ -68,10 +67,8 @@ async def _compare(db: Database, knowledge: Knowledge, mark: str) -> None:
     before, not_compared = restored(await stored.last_tables(db), knowledge.facts)
     found: dict[str, Any] = {}
     if tables := table_changes(before, knowledge.facts):
-        impact = Impact(before, knowledge)
-        everyone = (Client.model_validate_json(row.record) for row in await clients.everyone(db))
-        shifts = ((client.name, impact.on(client)) for client in everyone if not client.archived)
-        whole = digest(tables, not_compared, shifts, knowledge)
+        records = await clients.active_records(db)
+        whole = digest(tables, not_compared, records, Impact(before, knowledge), knowledge)
         found = {"digest": whole, "summary": whole.abridged(), "clients_hit": whole.clients_hit}
     await stored.record(db, mark, snapshot(knowledge.facts), **found)
 

@@ -3,14 +3,17 @@
 Findings cannot be stored, and the tables that gave the earlier ones are not kept.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Self
 
 from bot.views.findings import worded
+from tools.base.cores import on_two_cores
 from tools.base.language import Language
 from tools.base.stored import Stored
-from tools.clients.impact import Shift
+from tools.clients.impact import Impact, Shift
+from tools.clients.records import Client
 from tools.reference.knowledge import Knowledge
 from tools.reference.snapshot import TableChange
 from tools.rules.findings import SEVERITIES, Severity
@@ -60,27 +63,35 @@ class Digest(Stored):
 def digest(
     tables: Sequence[TableChange],
     not_compared: Sequence[str],
-    by_client: Iterable[tuple[str, Sequence[Shift]]],
+    records: Sequence[str],
+    impact: Impact,
     knowledge: Knowledge,
 ) -> Digest:
-    said: dict[Hashable, Words] = {}
-    alike: dict[Words, tuple[Shift, dict[str, None]]] = {}
-    clients_hit = 0
-    for name, shifts in by_client:
-        clients_hit += bool(shifts)
-        for shift in map(_without_the_list, shifts):
-            if (words := said.get(shift)) is None:
-                words = said[shift] = _words(shift, knowledge, Language.EN)
-            alike.setdefault(words, (shift, {}))[1][name] = None
-    hits = [
-        Hit(
+    """`records` are the clients, as stored."""
+
+    @lru_cache(maxsize=4096)
+    def as_hit(shift: Shift) -> Hit:
+        return Hit(
             severity=shift.now and shift.now.severity,
             codes=next(filter(None, (shift.now, shift.was))).codes,
-            words={Language.EN: english, Language.ID: _words(shift, knowledge, Language.ID)},
-            count=len(names),
-            clients=list(names),
+            words={say: _words(shift, knowledge, say) for say in Language},
+            count=0,
+            clients=(),
         )
-        for english, (shift, names) in alike.items()
+
+    def hits_on(record: str) -> tuple[str, list[Hit]]:
+        client = Client.model_validate_json(record)
+        return client.name, [as_hit(_without_the_list(shift)) for shift in impact.on(client)]
+
+    alike: dict[Words, tuple[Hit, dict[str, None]]] = {}
+    clients_hit = 0
+    for name, own in on_two_cores(hits_on, records):
+        clients_hit += bool(own)
+        for hit in own:
+            alike.setdefault(hit.words[Language.EN], (hit, {}))[1][name] = None
+    hits = [
+        hit.model_copy(update={"count": len(names), "clients": list(names)})
+        for hit, names in alike.values()
     ]
     hits.sort(key=lambda hit: ((*SEVERITIES, None).index(hit.severity), -hit.count, hit.codes))
     return Digest(

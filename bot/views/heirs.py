@@ -136,7 +136,7 @@ def _closing(draft: Draft, page: Page) -> list[Block]:
     example = f"{first.code} → {first.successors[0].code}" if first.successors else ""
     leads_on = PreviewDraft(owner=draft.owner, client_id=draft.saved.id)
     return [
-        *deed_blocks(deed_advice((each.line for each in draft.conversions), draft.chosen), page),
+        *deed_blocks(deed_advice([each.line for each in draft.conversions], draft.chosen), page),
         *context(
             text("later_splits", count=later) if later > 0 else "",
             text("or_type", name=escape(draft.saved.client.name), example=example),

@@ -38,10 +38,11 @@ Row = Sequence[object]
 class Report(Result):
     confidential = True
 
-    clients: Sequence[Client]
+    records: Sequence[str]
+    """As stored. Each is read only for its own rows, so memory stays flat."""
 
     def recap(self) -> dict[str, Any]:
-        return {"reported": len(self.clients)}
+        return {"reported": len(self.records)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,8 @@ def _report(report: Report, page: Page) -> Drawn:
         licence = line_licence(line, scale, page.knowledge.facts)
         return *exports.line_cells([line], say), licence_cell(licence, say)
 
-    def rows(client: Client) -> tuple[_Tally, Row, list[Row], list[Row]]:
+    def rows(record: str) -> tuple[_Tally, Row, list[Row], list[Row]]:
+        client = Client.model_validate_json(record)
         result = audit(client.as_company(), page.knowledge)
         # The sheet of codes gives each licence, or says that it is not known.
         findings = [
@@ -111,7 +113,7 @@ def _report(report: Report, page: Page) -> Drawn:
             Sheet(say("Codes", "Kode"), [client, *exports.line_header(say), *rest], ())
         )
         findings = book.add(exports.findings_sheet([], page))
-        for tally, summary, code_rows, finding_rows in on_two_cores(rows, report.clients):
+        for tally, summary, code_rows, finding_rows in on_two_cores(rows, report.records):
             tallies.append(tally)
             summaries.write([summary])
             codes.write(code_rows)

@@ -5,24 +5,20 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from tempfile import TemporaryDirectory
-from typing import Any
 from xml.sax.saxutils import escape
 
 import xlsxwriter
-from xlsxwriter.utility import (
-    quote_sheetname,
-    xl_range_abs,
-    xl_rowcol_to_cell,
-    xl_rowcol_to_cell_fast,
-)
+from xlsxwriter.format import Format
+from xlsxwriter.utility import quote_sheetname, xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
 from xlsxwriter.worksheet import Worksheet
 
 from bot.base.reply import Attachment
 
 _LONGEST_CELL = 32_000
 _WIDE_COLUMN, _NARROW_COLUMN = 60, 10
+_column_name = cache(xl_col_to_name)
 _TEXT = {"num_format": "@", "valign": "top"}
 
 
@@ -70,15 +66,25 @@ class Book(AbstractContextManager["Book"]):
 
 
 class _TextPage(Worksheet):  # type: ignore[misc]
-    """Most cells repeat, and XlsxWriter would spend most of its time escaping each anew."""
+    """Writes whole rows. Cell by cell, XlsxWriter took a quarter of a large report's time."""
 
-    def _write_cell(self, row: int, col: int, cell: Any) -> None:
-        place, style = xl_rowcol_to_cell_fast(row, col), cell.format._get_xf_index()
-        self.fh.write(f'<c r="{place}" s="{style}" t="inlineStr">{_inline(cell.string)}</c>')
+    def write_texts(self, row: int, texts: Sequence[str], style: Format) -> None:
+        # The checks also stretch the sheet's stated range, which readers rely on.
+        if not any(texts) or any(self._check_dimensions(row, at) for at in (0, len(texts) - 1)):
+            return
+        rest = f'{row + 1}" s="{style._get_xf_index()}" t="inlineStr">'
+        cells = [
+            f'<c r="{_column_name(column)}{rest}{_inline(text)}</c>'
+            for column, text in enumerate(texts)
+            if text
+        ]
+        self.fh.write(f'<row r="{row + 1}">{"".join(cells)}</row>')
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _inline(text: str) -> str:
+    # Excel counts a cell's length in UTF-16.
+    text = text.encode("utf-16-le", "replace")[: 2 * _LONGEST_CELL].decode("utf-16-le", "ignore")
     space = "" if text == text.strip() else ' xml:space="preserve"'
     return f"<is><t{space}>{escape(Worksheet._escape_control_characters(text))}</t></is>"
 
@@ -91,19 +97,18 @@ class OpenSheet:
         self._as_text = book.add_format(_TEXT)
         self._to_fill_in = book.add_format(_TEXT | {"bg_color": "#FFF8DC"})
         heading = book.add_format({"bold": True, "bg_color": "#E8E8E8"})
-        for column, title in enumerate(sheet.header):
-            self._page.write_string(0, column, title[:_LONGEST_CELL], heading)
+        self._page.write_texts(0, sheet.header, heading)
         self.write(sheet.rows)
 
     def write(self, rows: Iterable[Sequence[object]]) -> None:
-        write, widths = self._page.write_string, self._widths
+        widths = self._widths
         for row in rows:
             self._last_row += 1
-            for column, value in enumerate(row):
-                if value is not None and (text := str(value)[:_LONGEST_CELL]):
-                    write(self._last_row, column, text, self._as_text)
-                    if len(text) >= widths[column]:
-                        widths[column] = len(text) + 1
+            texts = ["" if value is None else str(value) for value in row]
+            self._page.write_texts(self._last_row, texts, self._as_text)
+            for column, text in enumerate(texts):
+                if text and len(text) >= widths[column]:
+                    widths[column] = len(text) + 1
 
     def finish(self) -> None:
         page = self._page

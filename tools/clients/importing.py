@@ -63,7 +63,7 @@ async def identified(changes: Sequence[Change], db: Database) -> tuple[list[Chan
         if change.nib and change.nib not in names:
             key = name_key(change.client)
             saved = namesakes.get(key)
-            claims[key] |= set(filter(None, (change.nib, saved and saved.client.nib)))
+            claims[key] |= set(filter(None, (change.nib, saved.client.nib if saved else None)))
     shared |= {key for key, nibs in claims.items() if len(nibs) > 1}
 
     result, remarks = [], []

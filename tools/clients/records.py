@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from tools.base.stored import Stored
 from tools.kbli.catalogue import Edition
@@ -38,6 +38,12 @@ class HeldCode:
         )
 
 
+@lru_cache(maxsize=10_000)
+def _first_alike(held: HeldCode) -> HeldCode:
+    """Most clients hold the same few codes, which then share one object."""
+    return held
+
+
 class Client(Stored):
     name: str
     nib: str | None = None
@@ -52,6 +58,11 @@ class Client(Stored):
     business: str | None = None
     archived: bool = False
     codes: tuple[HeldCode, ...] = ()
+
+    @field_validator("codes")
+    @staticmethod
+    def _shared(codes: tuple[HeldCode, ...]) -> tuple[HeldCode, ...]:
+        return tuple(map(_first_alike, codes))
 
     @property
     def holdings(self) -> list[str]:

@@ -54,6 +54,8 @@ class Split(Detail):
 
 
 def convert_entry(entry: Entry, knowledge: Knowledge) -> Line:
+    if entry.is_leaf and entry.edition != 2025:
+        return inheritance(entry, knowledge.catalogue)
     return _convert(Line(GivenCode(entry.code), entry), knowledge)
 
 

@@ -17,13 +17,12 @@ from bot.routes.review import Stated
 from bot.views.drawn import Drawn
 from bot.views.heirs import guide_messages, message_with_menu
 from bot.views.migration_report import Report
-from db import drafts
+from db import clients, drafts
 from tools.base.remarks import Problem, Remark
 from tools.clients import lookup
 from tools.clients.changes import Change, CodeChange
 from tools.clients.drafts import Draft, open_draft
 from tools.clients.lookup import Saved
-from tools.clients.portfolio import Register
 from tools.menu.tool import Result
 from tools.menu.turn_input import TurnInput
 from tools.reading.lists import read_list
@@ -112,8 +111,7 @@ async def _report(turn: Asked) -> Result:
 
 
 async def _whole_report(turn: TurnInput) -> Result:
-    everyone = (await Register.load(turn.db)).clients
-    if not (active := [saved.client for saved in everyone if not saved.client.archived]):
+    if not (active := await clients.active_records(turn.db)):
         raise Problem("clients.none_saved")
     return Report(active)
 
