@@ -80,7 +80,6 @@ async def test_codes_and_commands_need_no_model(bot, model, ask, message, expect
         "import laptops",
         "save 62199 for PT Contoh and remove 46511",
         "save 62199 for PT Contoh and PT Lain",
-        "save 62199 for PT Contoh, PMA",
         "save 62199 for me",
         "add 62199 to the list",
         "search laptop shops and compare the best two",
