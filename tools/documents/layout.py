@@ -216,12 +216,22 @@ def _fields(lines: list[list[Word]]) -> Iterator[tuple[str, ...]]:
             yield (_text([line]),)
             continue
         value, edge = [line[split:]], min(line[split].left, line[0].left + 12 * line[0].size)
-        while index < len(lines) and _goes_on(value[-1], lines[index][0], edge):
-            value.append(lines[index])
+        label, is_form = [line[:split]], line[split].text[0] == ":"
+        while index < len(lines):
+            below = lines[index]
+            gaps = (
+                n
+                for n, (a, b) in enumerate(pairwise(below), 1)
+                if a.right < edge < b.left - b.size / 2 and b.left - a.right > b.size
+            )
+            # The label may wrap beside its value, but another field has a colon or a number.
+            cut = next(gaps, 0) if is_form and not re.search(r":|^\d", _text([below])) else 0
+            if not _goes_on(value[-1], below[cut], edge):
+                break
+            label.append(below[:cut])
+            value.append(below[cut:])
             index += 1
-        yield (
-            _text([line[:split]]) + (" " if line[split].text[0] == ":" else "\t") + _text(value),
-        )
+        yield (_text(label) + (" " if is_form else "\t") + _text(value),)
 
 
 def _goes_on(above: list[Word], first: Word, edge: float) -> bool:

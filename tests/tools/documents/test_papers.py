@@ -131,6 +131,18 @@ def test_a_lettered_heading_gives_its_table_a_role(labels):
     assert [(x.code, x.role) for x in codes] == [("01111", "supporting"), ("56101", "main")]
 
 
+def test_a_label_that_wraps_beside_its_value():
+    rows = [
+        ["NOMOR INDUK BERUSAHA: " + NUMBER],
+        ["Nama Pelaku\nUsaha", ":", "PT CONTOH\nRASA"],
+        ["Kode KBLI", ":", "56101"],
+    ]
+    SimpleDocTemplate(output := io.BytesIO()).build(
+        [Table(rows, [110, 15, 200], style=[("VALIGN", (0, 0), (-1, -1), "TOP")])]
+    )
+    assert company_of(output.getvalue()).name == "PT CONTOH RASA"
+
+
 def bound(*files, turn=0):
     whole = pypdfium2.PdfDocument.new()
     for data in files:
