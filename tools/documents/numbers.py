@@ -17,6 +17,7 @@ from tools.reading.spans import words_of
 _NUMBER = re.compile(r"(?<!\d)\d{4,6}(?!\d)")
 _SCANNED_NUMBER = re.compile(
     r"\b(?!(?:19|20)\d\d\b)(?=(?:[^\W\d]*\d){3})\w{4,6}\b|(?<!\d)\d{5}(?!\d)"
+    r"|(?<![\w.,/-])(?P<remnant>\d\d(?!\d\d)\w{0,2})\b(?![.,/-]\w|\.)"
 )
 _SPACED = re.compile(r"(?<![\d.,])(?:\d\d[. ]\d{3}|\d(?: \d){4})(?!\d|[.,]\d{1,3}\b(?!\.))")
 # The words that announce codes. Earlier codes, or a page's number, may stand between.
@@ -141,7 +142,7 @@ class _Place:
             before, after = line.text[max(0, start - 200) : start], line.text[end : end + 300]
             code, given = number[0].zfill(5), plain.get(number[0])
             if scanned:
-                self._judge_scanned(line, number[0], given, before, after)
+                self._judge_scanned(line, number, given, before, after)
             elif title := self.cells.titles.opening(code, f"{after} {self.below}"):
                 line.codes.append(GivenCode(code, title, given.edition if given else None))
             elif len(number[0]) == 5:
@@ -156,9 +157,12 @@ class _Place:
         return line
 
     def _judge_scanned(
-        self, line: Numbers, number: str, given: GivenCode | None, before: str, after: str
+        self, line: Numbers, found: re.Match[str], given: GivenCode | None, before: str, after: str
     ) -> None:
         """Its title follows it in the same item, or else stands between it and the last code."""
+        if found["remnant"] and not self.in_pasal_3:
+            return
+        number = found[0]
         ends_an_item = re.match(r"\W*[;)]|\.\W*$", after) and not re.search(r"\w{3}", after)
         following = "" if ends_an_item else f"{after} {self.below}".partition(";")[0]
         preceding = re.split(r"\d{5}", f"{self.above} {before}")[-1]
@@ -172,7 +176,7 @@ class _Place:
         )
         if code:
             line.codes.append(code)
-        elif doubt and (is_due or doubt.kind == "files.misread"):
+        elif doubt and ((is_due and not found["remnant"]) or doubt.kind == "files.misread"):
             line.misread.append(doubt)
 
     def _judge(

@@ -55,6 +55,8 @@ class Titles(dict[str, list[str]]):
         near = process.extract(
             number, list(self), scorer=Levenshtein.distance, score_cutoff=2, limit=None
         )
+        # Old-style numerals run together, and may leave little more than the first two.
+        near += [(code, 3, 0) for code in self if len(number) < 5 and code[:2] == number[:2]]
         for text, opens in ((letters(after), True), (letters(before), False)):
             fits = (
                 (_fit(letters(title), text, opens), -distance, code, title)

@@ -10,6 +10,9 @@ from tests.sample_papers import make_deed, make_nib, make_photo, make_scan
 from tests.tools.documents.reading import CATALOGUE, doubts, lists, read
 from tools.base.language import Language
 from tools.base.remarks import Problem
+from tools.documents.cells import CellReader
+from tools.documents.document import Line
+from tools.documents.numbers import find_numbers
 from tools.documents.titles import Titles
 
 needs_ocr = pytest.mark.skipif(not find_spec("rapidocr"), reason="OCR needs Python 3.14 or older")
@@ -45,6 +48,15 @@ def test_a_photo_of_an_annex():
 @needs_ocr
 def test_a_picture_of_something_else():
     assert "no KBLI codes" in refusal(make_photo(make_pdf("Menu 56101"), 1, "PNG", dpi=72), "a.png")
+
+
+@pytest.mark.parametrize("item", ["b. Toko Swalayan (47m);", "- 47 Toko Swalayan;"])
+def test_a_code_whose_digits_ran_together_is_asked_about(item):
+    texts = ["Pasal 3", "10. Rumah Makan (56101), buka 24 jam;", item]
+    lines = [Line("p. 1", n, (text,), scanned=True) for n, text in enumerate(texts)]
+    _, whole, damaged = find_numbers(lines, CellReader(CATALOGUE), typed=False)
+    assert ([given.code for given in whole.codes], whole.doubt) == (["56101"], None)
+    assert not damaged.codes and "that of 47111" in word(damaged.doubt, Language.EN)
 
 
 def test_a_huge_picture_is_refused_by_its_header():
