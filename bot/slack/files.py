@@ -84,12 +84,12 @@ async def _read(response: aiohttp.ClientResponse, file: FileRef) -> bytes:
         raise unreadable(file, Remark("slack.file_deleted"))
     if response.status != 200 or response.content_type == "text/html":
         raise unreadable(file, Remark("slack.file_sign_in"))
-    data = bytearray()
+    data = BytesIO()
     async for chunk in response.content.iter_any():
-        data += chunk
-        if len(data) > MAX_BYTES:
+        data.write(chunk)
+        if data.tell() > MAX_BYTES:
             raise _too_large(file)
-    return bytes(data)
+    return data.getvalue()
 
 
 def _too_large(file: FileRef) -> Problem:

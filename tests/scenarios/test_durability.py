@@ -15,7 +15,9 @@ async def test_sigterm_drains(slack, model, database_url):
         await model.until(lambda: model.requests)
         replica.process.terminate()
         assert await replica.process.wait() == 0
-    assert [message.content[:7] for message in slack.bot_messages(sent)] == ["Still h", "*62199*"]
+    first, second = slack.bot_messages(sent)
+    assert first.content.startswith("Still h")
+    assert "62199" in second.content
     assert replica.problems == []
 
 

@@ -77,7 +77,9 @@ class Catalogue:
 
     def find(self, code: str, preferred: Edition | None = None) -> Entry | None:
         """The code in the preferred edition, or else in the nearest that has it."""
-        order = (2017, 2020, 2025) if preferred == 2017 else (preferred or 2025, 2025, 2020, 2017)
+        order: tuple[Edition, ...] = (
+            (2017, 2020, 2025) if preferred == 2017 else (preferred or 2025, 2025, 2020, 2017)
+        )
         return next(filter(None, (self._entries.get((code, year)) for year in order)), None)
 
     def leaves(self, edition: Edition = 2025) -> list[Entry]:

@@ -110,8 +110,9 @@ def _within(subject: str, knowledge: Knowledge) -> tuple[list[Entry], bool]:
     query = " ".join(word for word in others if not word.isdigit())
     if searched := bool(set(query.split()) - JOINS):
         hits = knowledge.search.rank(query, leaves)
-        groups.insert(0, [hit.entry for hit in hits if hit.score >= _MATCHES * hits[0].score])
-        if not hits:
+        if searched := bool(hits):
+            groups.insert(0, [hit.entry for hit in hits if hit.score >= _MATCHES * hits[0].score])
+        elif not groups:
             raise Problem("browse.no_match", words=shorten(query, 60))
     if len(groups) < 2:
         return groups[0] if groups else leaves, searched

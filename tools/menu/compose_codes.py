@@ -111,8 +111,7 @@ async def _run(arguments: ComposeArguments, turn: TurnInput) -> Composition:
 
 COMPOSE_CODES = Tool(
     "compose_codes",
-    "Final reply for a business with several activities: your choice of codes for each. "
-    "Checks the rules and splits entities. An activity that earns revenue is main.",
+    "Final reply: codes for each activity, checked together. One that earns revenue is main.",
     ComposeArguments,
     _run,
     ends_turn=True,

@@ -15,7 +15,7 @@ from tools.search.engine import Activity, Hit
 _LEADERS = {1: 4, 2: 3, 3: 2, 4: 2}
 _LEADER_TEXT, _FOLLOWER_TEXT = 240, 80
 _TITLE = 90
-_RULE_TEXT = 700
+_RULE_TEXT = 600
 
 
 def shortlist(activities: Sequence[Activity], turn: TurnInput) -> dict[str, Any]:

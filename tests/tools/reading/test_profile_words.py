@@ -13,6 +13,8 @@ from tools.reading.profile_words import read_premise, read_profile
         ("PMDN skala kecil di Kota Bandung", Profile(False, "small", places_in("Bandung"))),
         ("we are not a PMA", Profile(False)),
         ("Non-PMA", Profile(False)),
+        ("klien korea, sudah ada NIB sejak 2021", Profile(True, existing=True)),
+        ("they have had the NIB since 2021", Profile(existing=True)),
         ("a client from Singapore wants a gym", Profile(True)),
         ("my Australian client rents out boats", Profile(True)),
         ("klien saya dari Jepang mau buka toko", Profile(True)),

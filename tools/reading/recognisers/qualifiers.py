@@ -66,7 +66,7 @@ _OWNERSHIP = verbose_pattern(
           | {_PEMILIK}\ (?:asing|{_FOREIGNER}|(?:dari\ |asal\ )?{_COUNTRY})
           | (?:client|owner|he|she|klien(?:nya)?(?:\ (?:saya|kami))?)
             (?:\ is|'s|\ adalah)?\ (?:an?\ )?(?:{_FOREIGNER}|{_NATIONALITY}|asing)
-          | {_NATIONALITY}\ client
+          | {_NATIONALITY}\ client | klien\ {_COUNTRY}
           | (?:client|klien(?:nya)?(?:\ (?:saya|kami))?|{_OWNER})(?:\ (?:is|are))?
             \ (?:from|dari|asal)\ {_COUNTRY}
           | (?<=\bas\ a\ )foreigner | (?<=\bi\ am\ a\ )foreigner | (?<=\bi'm\ a\ )foreigner
@@ -116,7 +116,7 @@ _EXISTING = verbose_pattern(
     rf"""\b(?: (?P<old> (?:existing|eksisting)(?!\ (?:client|klien))(?<!klien\ existing)
             (?=\ (?:{_COMPANY}\b|\0)|\ in\b|\ di\b|\ ?(?:[^\w ]
       |\d|$))
-          | (?:exists|established|licen[sc]ed|operating|berdiri|beroperasi)\ (?:since|sejak)
+          | (?:exists|established|licen[sc]ed|operating|berdiri|beroperasi|nib)\ (?:since|sejak)
           | already\ (?:exists|established|incorporated|licen[sc]ed|operating|running|set\ up
                        |has\ (?:an?|its)\ (?:nib|licen[sc]e))
           | (?:sudah|udah|sdh|telah)\ (?:berdiri|beroperasi|berjalan|berizin|(?:punya|ada
