@@ -1,7 +1,7 @@
 import io
 import zipfile
 
-from python_calamine import CalamineWorkbook
+from python_calamine import load_workbook
 
 from bot.views.workbook import Sheet, workbook
 
@@ -11,8 +11,8 @@ def test_every_cell_comes_back_as_the_text_that_went_in():
     rows = [*([text, None, 0] for text in texts), ["bell\a", "", "😀" * 20_000]]
     data = workbook("x", [Sheet("S", ["A", "B", "C"], rows)]).data
 
-    opened = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-    read = opened.get_sheet_by_index(0).to_python()
+    opened = load_workbook(io.BytesIO(data))
+    read = opened.get_sheet_by_name("S", load_merged_cells=False).to_python()
     assert read[1:-1] == [[text, "", "0"] for text in texts]
     assert read[-1] == ["bell\a", "", "😀" * 16_000]
     with zipfile.ZipFile(io.BytesIO(data)) as book:
