@@ -41,9 +41,10 @@ class Job:
 
     def uploads(self) -> Iterator[Upload]:
         for name, path in self.files:
+            is_too_large = path.stat().st_size > MAX_BYTES
             with path.open("rb") as file:
                 # One byte past the limit is enough for the reader to refuse it.
-                yield Upload(name, file.read(MAX_BYTES + 1))
+                yield Upload(name, file.read(MAX_BYTES + 1 if is_too_large else -1))
 
     def documents(self) -> list[Document]:
         read = partial(read_upload, catalogue=self.knowledge.catalogue, stated=self.stated.edition)
