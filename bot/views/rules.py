@@ -17,6 +17,8 @@ _NOTES_LISTED = 20
 
 @view.register
 def _rules(found: Rules, page: Page) -> list[Block]:
+    if found.aside:
+        return fold(page.say("Related rules", "Aturan terkait"), rule_blocks(found.rules, page))
     return found_view(found.rules, page)
 
 

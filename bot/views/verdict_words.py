@@ -74,7 +74,7 @@ def headline(audit: Audit, to_review: int, say: Language) -> str:
     name, codes = _case(audit, to_review)
     if audit.profile.foreign_owned is None and name in _WHOEVER_OWNS_IT:
         name = f"{name}_anyone"
-    these = "this" if count == 1 else "any" if not audit.held else "both" if count == 2 else "all"
+    these = "this" if count == 1 else "any" if audit.rivals else "both" if count == 2 else "all"
     said = text(
         name,
         who=who(audit.profile, say, _closing(audit, codes) if name in _OF_A_CLOSURE else ()),

@@ -105,3 +105,12 @@ async def test_a_follow_up_keeps_what_the_question_supposed_and_an_audit_does_no
     assert "Assumed: PMA · Kota Surabaya" in reply.content
     assert "candidates" not in found(model.requests[1])
     assert "Assumed" not in (await ask("audit 62199", under=first)).content
+
+
+async def test_with_no_model_a_verdict_leads_and_rules_are_folded(start, ask):
+    await start(openai_api_key=None)
+    reply = await ask("can a foreigner open a coffee shop in Bali?")
+    assert "56303 is not open" in reply.visible.splitlines()[0]
+    assert "third week of May" in reply.content
+    assert "third week of May" not in reply.visible
+    assert "Kode | Kegiatan" not in (await ask("jual blorptang")).content

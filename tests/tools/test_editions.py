@@ -212,3 +212,10 @@ def test_every_common_and_2017_code_has_words(official, say):
         assert why_first(line, say) and line.options[0].code in what_decides(line, official, say)
         assert all(0 < len(heir_hint(line, h, official, say)) <= 75 for h in line.successors)
         assert all(worded(finding, official, say).message for finding in result.findings)
+
+
+def test_a_title_that_2020_kept_does_not_overrule_a_stated_2017(official):
+    title = official.catalogue.get("52101", 2020).title.upper()
+    (line,) = check(official, GivenCode("52101", title, 2017)).lines
+    assert line.entry.edition == 2017
+    assert codes(line.options)[0] == "52109"

@@ -49,6 +49,8 @@ class Audit:
     nib: str | None = None
     held: bool = True
     """False for codes that are offered or compared, of which the company may take only one."""
+    rivals: bool = False
+    """Only one of the codes will be taken."""
 
     @property
     def outcome(self) -> Outcome:
@@ -142,7 +144,9 @@ def offered(
         if needed := first.capital:
             named = codes_of(each.line for each in (first, *others))
             findings.append(Finding("investment", "note", named, needed, needed.sources))
-    return replace(result, findings=(), capital=None, held=False).with_findings(findings)
+    return replace(result, findings=(), capital=None, held=False, rivals=rivals).with_findings(
+        findings
+    )
 
 
 def _duplicates(codes: Sequence[GivenCode]) -> Iterator[Finding]:

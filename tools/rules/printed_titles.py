@@ -69,6 +69,9 @@ class _Reader:
             if not fitting and self.search.describes_business(title):
                 found = self.search.find(title, 1)
                 return TitleSays(other_activity=found[0].entry if found else None)
+        oldest = self.catalogue.get(code, 2017)
+        if oldest and fitting != meanings and set(self.catalogue.in_2020(oldest)) & set(fitting):
+            fitting = list(dict.fromkeys([*fitting, oldest]))
         return TitleSays(tuple(e.edition for e in fitting) if fitting != meanings else ())
 
     def _by_its_letters(self, written: str, meanings: list[Entry]) -> list[Entry]:

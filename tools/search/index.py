@@ -53,7 +53,10 @@ class Index:
     # Telling a business from other talk, searching and naming rivals all score the same message.
     @lru_cache(maxsize=32)  # noqa: B019
     def _scores(self, query: Query) -> Vector:
-        if not self._columns({word.root: 1 for word in query.words if word.role != "vague"}):
+        # "Jual" beside a word that we do not know says nothing of what is sold.
+        only_sells = query.telling_roots and set(query.cues) == {"sells"}
+        roots = [word.root for word in query.words if word.role != "vague"]
+        if not self._columns(dict.fromkeys(query.telling_roots if only_sells else roots, 1)):
             return np.zeros(len(self.entries))
         scores = self.codes.total(self._weights(query)) + WHOLE_NAME * self.whole_names(query)
         scores *= np.sqrt(self._coverage(query))
