@@ -1,5 +1,7 @@
 """Previews what a file would add to the clients or the precedents."""
 
+from dataclasses import replace
+
 from bot.base.reply import Remarked
 from bot.routes.apart import apart
 from bot.routes.asked import Asked
@@ -26,7 +28,7 @@ _SHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
 
 
 async def import_clients(job: Job, name: str, turn: Asked) -> Result:
-    return await apart(turn, _import_clients, job, name)
+    return await apart(_sharing(job, turn), _import_clients, job, name)
 
 
 async def import_precedents(job: Job, turn: Asked) -> Result:
@@ -41,7 +43,7 @@ async def if_decisions(job: Job, turn: Asked) -> Result | None:
     if not all(name.lower().endswith(_SHEETS) for name, _ in job.files):
         return None
     try:
-        return await apart(turn, _if_decisions, job)
+        return await apart(_sharing(job, turn), _if_decisions, job)
     except Problem:
         return None  # It is some other sheet, or the review will say what is wrong with it.
 
@@ -53,8 +55,15 @@ async def migrate(turn: TurnInput, job: Job | None, everyone: bool) -> Result:
     return await propose_migration(migration, turn)
 
 
+def _sharing(job: Job, turn: Asked) -> Asked:
+    """A job's search index stays on disk until it is asked, which these seldom do."""
+    return replace(turn, knowledge=job.knowledge)
+
+
 async def _if_decisions(turn: TurnInput, job: Job) -> Result | None:
-    decisions, register = _decisions(job), await Register.load(turn.db)
+    if not (decisions := _decisions(job)):
+        return None
+    register = await Register.load(turn.db)
     if not any(map(register.named_in, decisions)):
         return None
     return await propose_migration(plan_migration(register, decisions, turn.knowledge, False), turn)

@@ -1,6 +1,7 @@
 """The workbooks that we send: audits, clients' lists, and plans too long to show."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from bot.base.reply import Attachment
 from bot.views.findings import Worded, change_name, coverage
@@ -123,7 +124,8 @@ def findings_sheet(results: Sequence[Audit], page: Page) -> Sheet:
         "Client|Severity|Kind|Codes|Finding|What to do|Basis",
         "Klien|Tingkat|Jenis|Kode|Temuan|Tindakan|Dasar",
     )
-    rows = (row for each in results for row in finding_rows(each.name, each.findings, page.worded))
+    worded = lru_cache(maxsize=4096)(page.worded)
+    rows = (row for each in results for row in finding_rows(each.name, each.findings, worded))
     return Sheet(say("Findings", "Temuan"), header.split("|"), rows)
 
 
