@@ -54,7 +54,8 @@ async def textbook_turn(app: App, question: str, titles_only: bool) -> str:
             turn.given.add(result.entries())
             output = in_words(result.for_model(), knowledge)
             for candidate in output.get("candidates", []) if titles_only else []:
-                del candidate["text"]
+                for key in set(candidate) - {"code", "title"}:
+                    del candidate[key]
             transcript.append(ToolOutput(call.id, compact(output)))
     return "No answer."
 

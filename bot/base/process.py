@@ -72,6 +72,7 @@ class Processes:
             process = starter.Process(target=_serve, args=(theirs, job, arguments), daemon=True)
             with theirs:
                 await asyncio.to_thread(process.start)
+            await asyncio.to_thread(_release_freed_memory)
             try:
                 async with asyncio.timeout(_TIME_LIMIT_SECONDS):
                     result: T = await _result(ours, on_progress)
@@ -96,6 +97,12 @@ async def _result(pipe: Connection, on_progress: OnProgress | None) -> Any:
 def _tune_glibc(option: int, value: int) -> None:
     with suppress(AttributeError):
         ctypes.CDLL(None).mallopt(option, value)
+
+
+def _release_freed_memory() -> None:
+    """Pickling a job's arguments leaves tens of megabytes that glibc would keep."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _serve(parent: Connection, job: Callable[..., Any], arguments: Sequence[Any]) -> None:
