@@ -1,7 +1,7 @@
 """Words for findings, and an audit as JSON."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from bot.views.capital import capital_words
@@ -129,7 +129,7 @@ def audit_json(audit: Audit, knowledge: Knowledge, say: Language) -> dict[str, A
         ],
         "findings": [
             {"kind": f.kind, "severity": f.severity, "codes": f.codes}
-            | asdict(worded(f, knowledge, say))
+            | _words_json(worded(f, knowledge, say))
             for f in audit.findings
         ],
         "companies": audit.companies,
@@ -137,7 +137,7 @@ def audit_json(audit: Audit, knowledge: Knowledge, say: Language) -> dict[str, A
         "paid_up_capital": capital and capital.paid_up,
         "investment_minimum": capital and capital.investment,
         "deed_amendment": deed and deed.answer,
-        "deed": deed and asdict(deed_words(deed, knowledge, say)),
+        "deed": deed and _words_json(deed_words(deed, knowledge, say)),
     }
 
 
@@ -145,6 +145,10 @@ def ownership_json(ownership: Ownership | None) -> dict[str, Any] | None:
     if ownership is None:
         return None
     return {"status": ownership.status, "max_foreign_pct": ownership.max_foreign_pct}
+
+
+def _words_json(words: Worded) -> dict[str, str]:
+    return {"message": words.message, "action": words.action, "basis": words.basis}
 
 
 def _clash(finding: Finding, clash: Clash, say: Language) -> Worded:
