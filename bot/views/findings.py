@@ -1,7 +1,7 @@
 """Words for findings, and an audit as JSON."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from bot.views.capital import capital_words
@@ -137,7 +137,7 @@ def audit_json(audit: Audit, knowledge: Knowledge, say: Language) -> dict[str, A
         "paid_up_capital": capital and capital.paid_up,
         "investment_minimum": capital and capital.investment,
         "deed_amendment": deed and deed.answer,
-        "deed": deed and _words_json(deed_words(deed, knowledge, say)),
+        "deed": deed and asdict(deed_words(deed, knowledge, say)),
     }
 
 
