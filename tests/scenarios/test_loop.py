@@ -133,7 +133,7 @@ async def test_two_final_tools_in_one_round_are_both_shown(bot, model, ask):
 
 @pytest.mark.parametrize("stall", [hang, trickle])
 async def test_the_deadline_cancels_the_call_in_flight(start, model, ask, stall):
-    await start(kbli_turn_deadline=0.5)
+    await start(kbli_turn_deadline=2)  # Long enough for a busy machine to send the request.
     model.script(stall())
     content = (await ask("laptop shop")).content
     assert "ran out of time" in content
