@@ -10,11 +10,7 @@ from db.engine import Database
 # Every statement locks the workspace's row, "*", first, so that concurrent turns cannot deadlock.
 _OPEN_DAY = text("INSERT INTO spend VALUES (:day, '*', 0) ON CONFLICT DO NOTHING")
 
-# All turns queue for that row, so none waits for the disk while it holds it. A crash of Postgres
-# can then forget the last half second's charges, unless their turns have stored a reply.
-_WITHOUT_FSYNC = "set_config('synchronous_commit', 'off', true)"
-
-_RESERVE = text(f"""
+_RESERVE = text("""
     WITH workspace AS MATERIALIZED (
         SELECT FROM spend WHERE day = :day AND spender = '*'
           AND dollars + :dollars <= :workspace_cap FOR UPDATE),
@@ -29,10 +25,10 @@ _RESERVE = text(f"""
         WHERE day = :day AND spender = '*' AND EXISTS (SELECT FROM mine))
     INSERT INTO charges (turn_id, attempt, day, spender, dollars, if_abandoned, open_until)
     SELECT :turn_id, :attempt, :day, spender, :dollars, :if_abandoned, now() + :lifetime
-    FROM mine RETURNING id, {_WITHOUT_FSYNC}
+    FROM mine RETURNING id
 """)
 
-_SETTLE = text(f"""
+_SETTLE = text("""
     WITH was AS MATERIALIZED (SELECT * FROM charges WHERE id = :id FOR UPDATE),
     settled AS (
         UPDATE charges SET dollars = coalesce(:dollars, was.if_abandoned), open_until = NULL
@@ -42,7 +38,6 @@ _SETTLE = text(f"""
     INSERT INTO spend (day, spender, dollars)
     SELECT day, unnest(ARRAY['*', spender]), change FROM settled
     ON CONFLICT (day, spender) DO UPDATE SET dollars = spend.dollars + excluded.dollars
-    RETURNING {_WITHOUT_FSYNC}
 """)
 
 _ABANDONED = text("""

@@ -50,3 +50,12 @@ async def test_a_killed_command_line_is_settled_once_its_deadline_has_passed(db)
     await spend.reserve(db, account(turn, lifetime=timedelta(0)), 2, 0.1)
     _, only = (await usage.stats(db, 1, [])).kinds
     assert (only.kind, only.dollars, (await totals(db))["U1"]) == ("interrupted", 0.1, 0.1)
+
+
+async def test_a_charge_is_on_disk_before_its_call_is_made(db):
+    payer = account(await turns.start_local(db, MESSAGE))
+    for _ in range(5):
+        ((before,),) = await db.run(text("SELECT pg_current_wal_insert_lsn()::text"))
+        assert await spend.reserve(db, payer, 0.01, 0.01)
+        flushed = text("SELECT pg_current_wal_flush_lsn() > CAST(:before AS pg_lsn)")
+        assert await db.run(flushed, {"before": before}) == [(True,)]
